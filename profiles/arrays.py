@@ -54,10 +54,7 @@ def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
 
 def scale_columns(matrix: csr_array, factors: Floats | Bools) -> csr_array:
     """Each column times its factor, without the entries that become 0."""
-    data = matrix.data * factors[matrix.indices]
-    scaled = csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
-    scaled.eliminate_zeros()
-    return scaled
+    return with_values(matrix, matrix.data * factors[matrix.indices])
 
 
 def move_columns(matrix: csr_array, new_columns: Ints, width: int) -> csr_array:
@@ -67,3 +64,21 @@ def move_columns(matrix: csr_array, new_columns: Ints, width: int) -> csr_array:
     moved = csr_array(entries, shape=(matrix.shape[0], width))
     moved.eliminate_zeros()
     return moved
+
+
+def summed(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> csr_array:
+    """A matrix with the sum of the values that are given for each (row, column)."""
+    return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+
+
+def with_values(matrix: csr_array, values: Floats | Bools) -> csr_array:
+    """The same entries with other values, without those that become 0."""
+    changed = csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
+    changed.eliminate_zeros()
+    return changed
+
+
+def row(matrix: csr_array, number: int) -> tuple[Ints, Floats]:
+    """One row's columns and values; much faster than indexing."""
+    entries = slice(matrix.indptr[number], matrix.indptr[number + 1])
+    return matrix.indices[entries], matrix.data[entries]

@@ -14,6 +14,8 @@ from profiles.arrays import Bools, Ints, incidence, move_columns
 
 Kind = Literal["entity", "hashtag", "topic", "word"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+TELLING_KINDS: tuple[Kind, ...] = ("entity", "hashtag", "word")
+"""Topics are made of these, and add little to them."""
 
 
 class Concept(NamedTuple):

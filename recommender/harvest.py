@@ -6,7 +6,7 @@ from typing import NamedTuple, Self, assert_never
 import msgspec
 from msgspec import field
 
-from recommender.records import Article, Placing, Post
+from recommender.records import Article, Feedback, Placing, Post
 from recommender.subscriptions import Source
 
 
@@ -48,13 +48,14 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Item = Post | Article | Placing | FeedItem | Card | Removal | Renaming | Source | Skipped | Unreadable
+Item = Post | Article | Placing | Feedback | FeedItem | Card | Removal | Renaming | Source | Skipped | Unreadable
 
 
 class Harvest(msgspec.Struct, kw_only=True):
     posts: list[Post] = field(default_factory=list)
     articles: list[Article] = field(default_factory=list)
     placings: list[Placing] = field(default_factory=list)
+    feedback: list[Feedback] = field(default_factory=list)
     feed_items: list[Article] = field(default_factory=list)
     positions: list[Placing] = field(default_factory=list)
     """Of the feed items."""
@@ -76,6 +77,8 @@ class Harvest(msgspec.Struct, kw_only=True):
                     self.articles.append(item)
                 case Placing():
                     self.placings.append(item)
+                case Feedback():
+                    self.feedback.append(item)
                 case FeedItem(article, placing):
                     self.feed_items.append(article)
                     self.positions.append(placing)

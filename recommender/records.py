@@ -2,7 +2,7 @@
 
 import re
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
 
@@ -98,6 +98,28 @@ class Placing(msgspec.Struct, frozen=True, kw_only=True):
     source: str | None = None
 
 
+ArticleAction = Literal["open", "save", "more", "less"]
+Action = Literal[ArticleAction, "interest", "follow", "mute", "mute-source"]
+ARTICLE_ACTIONS: tuple[Action, ...] = get_args(ArticleAction)
+ACTIONS: tuple[Action, ...] = get_args(Action)
+
+
+class Feedback(msgspec.Struct, frozen=True):
+    """Something that a reader did or asked for."""
+
+    user: str
+    at: int
+    action: Action
+    target: str
+    """An article's URL, an account, a source, or some words."""
+    until: int | None = None
+    """From then on it no longer counts."""
+
+    @property
+    def target_key(self) -> int:
+        return target_key(self.action, self.target)
+
+
 Record = TypeVar("Record", Post, Article)
 
 
@@ -110,7 +132,11 @@ def page_key(url: str) -> int:
     return digest(canonical_key(url))
 
 
-def given_fields(record: Post | Article | Placing) -> dict[str, Any]:
+def target_key(action: Action, target: str) -> int:
+    return page_key(target) if action in ARTICLE_ACTIONS else user_key(target)
+
+
+def given_fields(record: Post | Article | Placing | Feedback) -> dict[str, Any]:
     return {name: value for name, value in msgspec.structs.asdict(record).items() if value is not None}
 
 
@@ -119,6 +145,8 @@ def updated(earlier: Record, later: Record) -> Record:
     return msgspec.structs.replace(earlier, **given_fields(later))
 
 
-def exported(record: Post | Article | Placing) -> dict[str, Any]:
+def exported(record: Post | Article | Placing | Feedback) -> dict[str, Any]:
     fields = given_fields(record)
-    return fields | {name: iso(fields[name]) for name in ("created_at", "published_at", "at") if name in fields}
+    return fields | {
+        name: iso(fields[name]) for name in ("created_at", "published_at", "at", "until") if name in fields
+    }

@@ -7,11 +7,13 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin, get_type
 import msgspec
 from msgspec import Meta
 
-from profiles.concepts import Kind
+from profiles.concepts import TELLING_KINDS, Kind
 from profiles.weighting import TrendWeighting, Weighting
 from recommender.errors import TrendweaveError
 
-StrategyName = Literal["user", "trend", "mix", "boosted"]
+StrategyName = Literal["user", "trend", "mix", "boosted", "blend"]
+HEAVIEST = 100
+Weight = Annotated[float, Meta(ge=0, le=HEAVIEST)]
 
 
 class SnapshotSettings(msgspec.Struct, frozen=True):
@@ -29,15 +31,28 @@ class SnapshotSettings(msgspec.Struct, frozen=True):
 
 
 class Settings(SnapshotSettings, frozen=True):
-    strategy: Annotated[StrategyName, Meta(description="How articles are scored")] = "boosted"
+    strategy: Annotated[StrategyName, Meta(description="How articles are scored")] = "blend"
     d: Annotated[float, Meta(ge=0, le=1, description="From 0, everyone's trends, to 1, only my interests")] = 0.6
     k: Annotated[int, Meta(ge=1, le=100_000, description="How many concepts a trend profile keeps")] = 800
     beta: Annotated[float, Meta(ge=0, le=100, description="How much popularity lifts a score")] = 1.0
-    weighting: Annotated[TrendWeighting, Meta(description="The weighting of trends on front pages")] = "burst"
-    user_weighting: Annotated[Weighting, Meta(description="The weighting of user profiles")] = "tf"
+    weighting: Annotated[
+        Literal["auto", TrendWeighting],
+        Meta(description="The weighting of trends; auto is burst for blend, and otherwise t-tfidf"),
+    ] = "auto"
+    user_weighting: Annotated[Weighting, Meta(description="The weighting of user profiles, outside blend")] = "tf"
     kinds: Annotated[
-        tuple[Kind, ...], Meta(min_length=1, description="The kinds of concept that front pages match")
-    ] = ("entity", "hashtag", "word")
+        tuple[Kind, ...],
+        Meta(description="The kinds of concept to match; none means entities, and for blend hashtags and words too"),
+    ] = ()
+    weights: Annotated[
+        dict[str, tuple[Weight, Weight]], Meta(description="The weights of signals, where they are not the defaults")
+    ] = {}
+    most_alike: Annotated[
+        int, Meta(ge=1, le=10, description="Of any ten cards in a row, the most from one source or on one subject")
+    ] = 3
+    discovery: Annotated[
+        int, Meta(ge=0, le=5, description="Of every ten cards, those from outside the reader's interests")
+    ] = 1
     poll_minutes: Annotated[int, Meta(ge=1, le=24 * 60, description="The time between polls of a source")] = 15
     retention_days: Annotated[
         int, Meta(ge=7, le=36_500, description="How long what live sources collected is kept")
@@ -51,6 +66,16 @@ class Settings(SnapshotSettings, frozen=True):
     bluesky_api: Annotated[str, Meta(pattern="^https?://.", description="Bluesky's public API")] = (
         "https://public.api.bsky.app"
     )
+
+    @property
+    def trend_weighting(self) -> TrendWeighting:
+        if self.weighting != "auto":
+            return self.weighting
+        return "burst" if self.strategy == "blend" else "t-tfidf"
+
+    @property
+    def matched_kinds(self) -> tuple[Kind, ...]:
+        return self.kinds or (TELLING_KINDS if self.strategy == "blend" else ("entity",))
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """With these values, which may be text as typed. None leaves a setting as it is."""
@@ -78,7 +103,9 @@ class Setting:
     def allowed(self) -> str:
         if self.is_list:
             choices = get_args(get_args(self.base_type)[0])
-            return f"one or more of {', '.join(choices)}" if choices else "a list, with commas"
+            return f"any of {', '.join(choices)}" if choices else "a list, with commas"
+        if get_origin(self.base_type) is dict:
+            return f"numbers from 0 to {HEAVIEST}, set with `trendweave weights`"
         if choices := get_args(self.base_type):
             return "one of " + ", ".join(choices)
         if self.base_type is str:

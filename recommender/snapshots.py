@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from profiles.arrays import Floats, Ints, positions
+from profiles.audience import Audience
 from profiles.community import NOBODY, Community
 from profiles.concepts import Mentions
 from profiles.text.model import TextModel
 from recommender import times
+from recommender.catalogue import Catalogue
 from recommender.digests import digest
 from recommender.home import DerivedFolder, Home
 from recommender.popularity.outlook import Outlook
@@ -31,6 +32,12 @@ class Pool:
     articles: list[Article]
     mentions: Mentions
     shares: Floats
+    keys: Ints
+
+    @classmethod
+    def of(cls, articles: Sequence[Article], mentions: Mentions, outlook: Outlook) -> "Pool":
+        keys = np.array([article.key for article in articles], dtype=np.int64)
+        return cls(list(articles), mentions, outlook.popularity(articles).estimates.expected, keys)
 
 
 @dataclass(frozen=True)
@@ -43,10 +50,12 @@ class Snapshot:
     handles: dict[int, int]
     """From the key of a handle to its user, where the author is an identifier."""
     community: Community
+    audience: Audience
+    catalogue: Catalogue
     recent: Pool
     """The candidates for front pages."""
-    shared: csr_array
-    """users × recent articles: who has linked to what."""
+    stories: Ints
+    """The story of each recent article."""
     text_model: TextModel
     learned_before: int
     """The text model knows nothing dated from this time on."""
@@ -54,7 +63,9 @@ class Snapshot:
 
     def users(self, names: Sequence[str]) -> Ints:
         """Each user's number in the community; `NOBODY` for an unknown name."""
-        keys = [user_key(name) for name in names]
+        return self.users_by_key([user_key(name) for name in names])
+
+    def users_by_key(self, keys: Sequence[int]) -> Ints:
         users = positions(self.user_keys, np.array(keys, dtype=np.int64))
         return np.where(users == NOBODY, [self.handles.get(key, NOBODY) for key in keys], users).astype(int)
 

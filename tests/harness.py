@@ -44,6 +44,10 @@ def article(slug, title=None, hours_ago=1, **fields):
     return {"url": f"https://news.example/{slug}", "title": title, "published_at": ago(hours_ago)} | fields
 
 
+def feedback(user, action, target, hours_ago=1, **fields):
+    return {"user": user, "at": ago(hours_ago), "action": action, "target": target} | fields
+
+
 @cache
 def demo_records():
     posts, articles = invent(read_world(), NOW_SECONDS)

@@ -10,7 +10,18 @@ from typing import Any
 import click
 from platformdirs import user_data_path
 
-from recommender.cli import data, evaluate, popularity, profiles, ranking, services, settings, sources
+from recommender.cli import (
+    data,
+    evaluate,
+    feedback,
+    popularity,
+    profiles,
+    ranking,
+    services,
+    settings,
+    sources,
+    weights,
+)
 from recommender.cli.installation import Installation
 from recommender.cli.output import printable
 from recommender.errors import TrendweaveError
@@ -33,9 +44,11 @@ class _Commands(click.Group):
     commands=[
         *data.COMMANDS,
         *ranking.COMMANDS,
+        feedback.feedback,
         *profiles.COMMANDS,
         *popularity.COMMANDS,
         evaluate.evaluate,
+        *weights.COMMANDS,
         *services.COMMANDS,
         settings.settings,
         sources.sources,

@@ -65,7 +65,7 @@ def import_(installation: Installation, /, paths: tuple[Path, ...], as_json: boo
 
 
 @click.command()
-@click.argument("records", type=click.Choice(["posts", "articles", "placings", "subscriptions"]))
+@click.argument("records", type=click.Choice(["posts", "articles", "placings", "feedback", "subscriptions"]))
 @click.option("--json", is_flag=True, expose_value=False, help="Changes nothing.")
 @pass_installation
 def export(installation: Installation, records: str) -> None:

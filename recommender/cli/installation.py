@@ -1,19 +1,25 @@
 """What every command works on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import click
 
 from profiles.community import NOBODY
 from recommender.errors import TrendweaveError
 from recommender.home import Home
+from recommender.ranking.readers import Reader, feedback_time, load_readers
+from recommender.records import user_key
 from recommender.settings import Settings, SnapshotSettings
 from recommender.snapshots import Slot, Snapshot
 from recommender.store import Store, open_store
 from recommender.times import Moment, iso
+
+if TYPE_CHECKING:
+    from recommender.pipeline.refresher import Refresher
 
 
 @dataclass(frozen=True)
@@ -40,24 +46,35 @@ class Installation:
         return self.refresh(moment, trying)
 
     def refresh(self, moment: Moment, trying: SnapshotSettings | None = None) -> Snapshot:
+        return self.refresher().refresh(self.store, moment, trying)
+
+    def refresher(self) -> "Refresher":
         from recommender.pipeline.refresher import Refresher
         from tasks.runners import runner_for
 
-        return Refresher(self.home, runner_for(self.redis_url)).refresh(self.store, moment, trying)
+        return Refresher(self.home, runner_for(self.redis_url))
 
     def user(self, snapshot: Snapshot, name: str) -> int:
         (user,) = snapshot.users([name]).tolist()
         if user == NOBODY:
-            hint = "" if snapshot.user_names else f" {self.coverage()}"
-            raise TrendweaveError(snapshot.no_such_user(name) + hint)
+            raise self.unknown(snapshot, name)
         return int(user)
+
+    def unknown(self, snapshot: Snapshot, name: str) -> TrendweaveError:
+        return TrendweaveError(snapshot.no_such_user(name) + ("" if snapshot.user_names else f" {self.coverage()}"))
+
+    def readers(self, snapshot: Snapshot, names: Sequence[str], moment: Moment) -> list[Reader]:
+        return load_readers(self.store, snapshot, [user_key(name) for name in names], feedback_time(snapshot, moment))
 
     def coverage(self, at: int | None = None) -> str:
         """For an empty answer: the dates for which there could be one."""
+        dates = self.store.dates()
+        outside = dates and not (at and dates[0] < at <= dates[1] + 1)
+        return self.dates("; choose a time with --at, or --at latest" if outside else "")
+
+    def dates(self, advice: str = "") -> str:
         if dates := self.store.dates():
-            oldest, newest = dates
-            advice = "" if at and oldest < at <= newest + 1 else "; choose a time with --at, or --at latest"
-            return f"The store covers {iso(oldest)} to {iso(newest)}{advice}."
+            return f"The store covers {iso(dates[0])} to {iso(dates[1])}{advice}."
         return "The store is empty; fill it with `trendweave sources` or `trendweave import`."
 
 

@@ -15,21 +15,23 @@ from recommender.times import Moment, seconds
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _moment(_context: click.Context, _option: click.Parameter, text: str) -> Moment:
+def moment(_context: click.Context, _option: click.Parameter, text: str | None) -> Moment | None:
+    if text is None:
+        return None
     if text == "now":
         return "now"
     if text == "latest":
         return "latest"
     try:
-        moment = datetime.fromisoformat(text)
+        time = datetime.fromisoformat(text)
     except ValueError:
         raise click.BadParameter(f"{text!r} is neither a time like 2026-06-09T08:00:00Z nor 'latest'.") from None
-    if not 1970 <= moment.year < 9999:
+    if not 1970 <= time.year < 9999:
         raise click.BadParameter(f"{text!r} is not between the years 1970 and 9999.")
-    return seconds(moment)
+    return seconds(time)
 
 
-def _hours(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
+def hours(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
     if text is None:
         return None
     if not (length := re.fullmatch(r"(\d+(?:\.\d+)?) ?([mhdw])", text.lower())):
@@ -42,16 +44,16 @@ at = click.option(
     "moment",
     default="now",
     metavar="TIME",
-    callback=_moment,
+    callback=moment,
     help="Act as of this time (ISO 8601), or as of the newest post ('latest').  [default: now]",
 )
 seed = click.option("--seed", type=click.IntRange(min=0), default=0, help="For whatever is drawn at random.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
-interval = click.option("--interval", metavar="LENGTH", callback=_hours, help="Such as 6h or 7d.  [default: 24h]")
+interval = click.option("--interval", metavar="LENGTH", callback=hours, help="Such as 6h or 7d.  [default: 24h]")
 strategy = click.option("--strategy", type=click.Choice(get_args(StrategyName)), help="How to score articles.")
 d = click.option("--d", type=float, help="From 0, everyone's trends, to 1, only the user's interests.")
 k = click.option("--k", type=int, help="How many concepts the trend profile keeps.")
-beta = click.option("--beta", type=float, help="How much popularity lifts a score in `boosted`.")
+beta = click.option("--beta", type=float, help="How much popularity lifts a score.")
 
 
 def top(default: int | None) -> Decorator:
@@ -79,7 +81,7 @@ def kinds(*default: Kind) -> Decorator:
 
 def trend_weighting(default: str | None = None) -> Decorator:
     choice = click.Choice(TREND_WEIGHTINGS)
-    return click.option("--weighting", type=choice, default=default, show_default=True, help="Of the trends.")
+    return click.option("--weighting", type=choice, default=default, show_default=bool(default), help="Of the trends.")
 
 
 def user_weighting(flag: str) -> Decorator:

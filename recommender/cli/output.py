@@ -61,8 +61,15 @@ def counted(count: int, noun: str) -> str:
 
 def summary(tallies: Tallies) -> list[str]:
     lines = []
-    for noun in ("post", "article", "placing", "subscription"):
-        if (tally := getattr(tallies, f"{noun}s")).total:
+    nouns = {
+        "post": tallies.posts,
+        "article": tallies.articles,
+        "placing": tallies.placings,
+        "feedback record": tallies.feedback,
+        "subscription": tallies.subscriptions,
+    }
+    for noun, tally in nouns.items():
+        if tally.total:
             parts = ", ".join(f"{count:,} {outcome}" for outcome, count in asdict(tally).items() if count)
             lines.append(f"Read {counted(tally.total, noun)}: {parts}.")
     if tallies.removed_posts:

@@ -35,7 +35,7 @@ def trends(
     """Show the trend profile of the interval that ends at --at."""
     settings = installation.settings(weighting=weighting, interval_hours=interval, k=k)
     snapshot = installation.snapshot(moment, settings)
-    profile = snapshot.community.trend_profile(kinds, settings.weighting, settings.k)
+    profile = snapshot.community.trend_profile(kinds, settings.trend_weighting, settings.k)
     if not profile.nnz:
         interval_shown = f"the {settings.interval_hours:g} hours before {iso(snapshot.at)}"
         warn(f"No {' or '.join(kinds)} is trending in {interval_shown}. {installation.coverage()}")

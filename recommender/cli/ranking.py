@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from profiles.community import NOBODY
 from recommender.cli import options
 from recommender.cli.files import FILE, articles_in, users_in
 from recommender.cli.installation import Installation, pass_installation
 from recommender.cli.output import FaultReport, counted, print_json, say, warn
-from recommender.ranking.front_page import front_page
-from recommender.ranking.ranker import Ranker
+from recommender.ranking.front_page import Editor
+from recommender.ranking.ranker import PreparedPool, Ranker
+from recommender.ranking.readers import EVERYONE
 from recommender.records import exported
 from recommender.times import Moment, age, iso
 
@@ -33,14 +33,22 @@ def feed(
     snapshot = installation.snapshot(moment, settings)
     cards = []
     if snapshot.recent.articles:
-        reader = NOBODY if user is None else installation.user(snapshot, user)
-        cards = front_page(snapshot, Ranker(snapshot, snapshot.recent, settings), reader, top)
+        reader = EVERYONE if user is None else installation.readers(snapshot, [user], moment)[0]
+        if user is not None and not reader.is_known:
+            raise installation.unknown(snapshot, user)
+        cards = Editor.of(snapshot, settings).front_page(reader, top)
     if not cards:
         period = f"the {settings.front_page_hours} hours before {iso(snapshot.at)}"
-        warn(f"No unshared article from {period}. {installation.coverage(snapshot.at)}")
+        warn(f"No unread article from {period}. {installation.coverage(snapshot.at)}")
     if as_json:
         print_json(
-            exported(card.article) | {"score": card.score, "reasons": card.why.reasons, "terms": card.why.terms}
+            exported(card.article)
+            | {
+                "score": card.score,
+                "reasons": card.why.reasons,
+                "terms": card.why.terms,
+                "versions": [exported(version) for version in card.versions],
+            }
             for card in cards
         )
         return
@@ -53,6 +61,8 @@ def feed(
             f"    {' · '.join(card.why.reasons)}",
             f"    {article.url}",
         )
+        if outlets := list(dict.fromkeys(version.outlet for version in card.versions)):
+            say(f"    Also at {', '.join(outlets)}")
 
 
 @click.command()
@@ -60,8 +70,8 @@ def feed(
 @click.option("--users", "users_file", type=FILE, required=True, help="A file with one user on each line.")
 @options.at
 @options.top(None)
-@options.trend_weighting("t-tfidf")
-@options.kinds("entity")
+@options.trend_weighting()
+@options.kinds()
 @options.scoring
 @options.as_json
 @pass_installation
@@ -85,10 +95,10 @@ def rank(
         articles_in(file, faults),
     )
     snapshot = installation.snapshot(moment, settings)
-    users = snapshot.users(names)
-    if unknown := [name for name, user in zip(names, users, strict=True) if user == NOBODY]:
+    readers = installation.readers(snapshot, names, moment)
+    if unknown := [name for name, reader in zip(names, readers, strict=True) if not reader.is_known]:
         warn(f"The public order is given for {counted(len(unknown), 'unknown user')}, such as {unknown[0]!r}.")
-    rankings = Ranker(snapshot, pool_of(articles, snapshot), settings).rank(users)
+    rankings = Ranker(PreparedPool(snapshot, pool_of(articles, snapshot)), settings).rank(readers)
     for name, ranking in zip(names, rankings, strict=True):
         best = zip(ranking.articles[:top].tolist(), ranking.scores[:top].tolist(), strict=True)
         if as_json:

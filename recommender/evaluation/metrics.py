@@ -1,39 +1,46 @@
-"""Ranking metrics. Each takes the relevance of the ranked items, best first, and is 0 if none is relevant."""
+"""Ranking metrics. Each takes relevance along the last axis, best first, and is 0 if nothing is relevant."""
 
 import numpy as np
 
 from profiles.arrays import Bools, Floats, Ints, ratio
 
 
-def reciprocal_rank(relevant: Bools) -> float:
+def reciprocal_rank(relevant: Bools) -> Floats:
     """1 / the rank of the first relevant item."""
-    return 1 / (int(relevant.argmax()) + 1) if relevant.any() else 0.0
+    return np.asarray((relevant / _ranks(relevant)).max(axis=-1, initial=0))
 
 
-def success_at(relevant: Bools, k: int) -> float:
-    return float(relevant[:k].any())
+def success_at(relevant: Bools, k: int) -> Floats:
+    return np.asarray(relevant[..., :k].any(axis=-1), dtype=float)
 
 
-def precision_at(relevant: Bools, k: int) -> float:
-    return int(relevant[:k].sum()) / k
+def precision_at(relevant: Bools, k: int) -> Floats:
+    return np.asarray(relevant[..., :k].sum(axis=-1) / k)
 
 
-def r_precision(relevant: Bools) -> float:
+def r_precision(relevant: Bools) -> Floats:
     """The precision at R, the number of relevant items."""
-    return precision_at(relevant, int(relevant.sum())) if relevant.any() else 0.0
+    r = relevant.sum(axis=-1)
+    return ratio((relevant & (_ranks(relevant) <= r[..., np.newaxis])).sum(axis=-1), r)
 
 
-def average_precision(relevant: Bools) -> float:
-    """The mean of the precisions at the relevant items' ranks."""
-    ranks = np.flatnonzero(relevant) + 1
-    return float(np.mean(np.arange(1, len(ranks) + 1) / ranks)) if len(ranks) else 0.0
+def average_precision(relevant: Bools, in_all: Ints | None = None) -> Floats:
+    """The mean of the precisions at the relevant items' ranks. Of those `in_all`, one that was cut off counts as 0."""
+    precisions = relevant * relevant.cumsum(axis=-1) / _ranks(relevant)
+    return ratio(precisions.sum(axis=-1), relevant.sum(axis=-1) if in_all is None else in_all)
 
 
-def ndcg_at(grades: Ints | Bools, k: int) -> float:
+def ndcg_at(grades: Ints | Bools, k: int, ideal: Ints | Bools | None = None) -> Floats:
     """Σ (2^grade − 1) / log₂(1 + rank) over the first k, divided by the same for the best order."""
-    gains = 2.0**grades - 1
-    discounts = 1 / np.log2(np.arange(min(k, len(gains))) + 2)
-    return float(ratio(gains[:k] @ discounts, np.sort(gains)[::-1][:k] @ discounts))
+
+    def gain(ranked: Ints | Bools) -> Floats:
+        return np.asarray((2.0 ** ranked[..., :k] - 1) @ (1 / np.log2(1 + _ranks(ranked)[:k])))
+
+    return ratio(gain(grades), gain(-np.sort(-grades.astype(int)) if ideal is None else ideal))
+
+
+def _ranks(ranked: Ints | Bools) -> Ints:
+    return np.arange(1, ranked.shape[-1] + 1)
 
 
 def grades_by_shares(shares: Ints | Floats) -> Ints:

@@ -139,7 +139,7 @@ class Experiment:
 def _ranking_measures(grades: Ints) -> Measures:
     """The ten most shared are relevant."""
     relevant = grades == 3
-    return {
+    measures = {
         "P@5": metrics.precision_at(relevant, 5),
         "P@10": metrics.precision_at(relevant, 10),
         "MAP": metrics.average_precision(relevant),
@@ -148,3 +148,4 @@ def _ranking_measures(grades: Ints) -> Measures:
         "NDCG@10": metrics.ndcg_at(grades, 10),
         "NDCG@50": metrics.ndcg_at(grades, 50),
     }
+    return {name: float(value) for name, value in measures.items()}

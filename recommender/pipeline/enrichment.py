@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from profiles.arrays import Ints, distinct, positions
+from profiles.burst import WEEK
 from profiles.concepts import Mentions
 from profiles.text.model import TextModel
 from profiles.text.tokens import Text
@@ -63,7 +64,7 @@ class Enricher:
         posts, articles = texts.history.posts, texts.history.articles
         times = np.concatenate([posts.times, articles.times[~articles.from_link]])
         digests = np.concatenate([posts.texts, articles.texts[~articles.from_link]])
-        point = learning_point(times, texts.history.at)
+        point = learning_point(times, texts.history.at, every=WEEK)
         oldest_first = np.argsort(times, kind="stable")[: np.count_nonzero(times < point)]
         lessons = distinct(digests[oldest_first[-MOST_TEXTS_TO_LEARN_FROM:]])
         return self._models.get([lessons], lambda: self._learn(texts, lessons)), point

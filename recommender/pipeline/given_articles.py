@@ -14,4 +14,4 @@ def pool_of(articles: Sequence[Article], snapshot: Snapshot) -> Pool:
     if articles:
         tokens = Language.of(snapshot.settings).tokenize([Text(article.text) for article in articles])
         mentions = snapshot.text_model.mentions(tokens)
-    return Pool(list(articles), mentions, snapshot.outlook.popularity(articles).estimates.expected)
+    return Pool.of(articles, mentions, snapshot.outlook)

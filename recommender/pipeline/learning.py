@@ -17,13 +17,13 @@ ENOUGH_OF_THE_DATA = 0.8
 KEPT_MODELS = 16
 
 
-def learning_point(times: Ints, at: int) -> int:
+def learning_point(times: Ints, at: int, every: int = DAY) -> int:
     """The time before which a model learns, given the dates of all data before `at`.
 
-    That is the last midnight in UTC. A young installation, most of whose data came since,
-    uses the last full hour or `at` itself.
+    That is the last multiple of `every`, in UTC. A young installation, much of whose data came since,
+    uses the last midnight, the last full hour or `at` itself.
     """
-    for period in (DAY, HOUR):
+    for period in (every, DAY, HOUR):
         point = at - at % period
         if np.count_nonzero(times < point) >= ENOUGH_OF_THE_DATA * len(times):
             return point

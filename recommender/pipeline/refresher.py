@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from profiles.arrays import Bools, incidence
 from profiles.concepts import Mentions, gain_from_links
 from profiles.timeline import Timeline, Window
+from recommender.catalogue import Catalogue
 from recommender.home import Home
 from recommender.pipeline import steps
 from recommender.pipeline.enrichment import Enricher, StoredTexts
@@ -20,6 +21,7 @@ from recommender.settings import SnapshotSettings
 from recommender.snapshots import Pool, Slot, Snapshot
 from recommender.store import Store
 from recommender.store.history import History
+from recommender.stories import group_stories
 from recommender.times import DAY, HOUR, Moment
 
 
@@ -46,6 +48,11 @@ class Refresher:
                 forget_erased_texts(self._home, store, slot, self._enricher_for(Language.of(settings)))
         return snapshot
 
+    def look_back(self, store: Store, at: int, settings: SnapshotSettings) -> Snapshot:
+        """The snapshot that a refresh would publish for that time."""
+        with FileLock(self._home.refresh_lock), store.reading():
+            return self._build(store, store.history(at), settings)
+
     def _build(self, store: Store, history: History, settings: SnapshotSettings) -> Snapshot:
         window = Window(history.at, round(settings.interval_hours * HOUR), settings.history_days * DAY)
         scope = _Scope.of(history, window, settings.front_page_hours * HOUR)
@@ -65,7 +72,7 @@ class Refresher:
             history.posts.times[scope.posts],
         )
         activity = steps.Activity(mentions.vocabulary, posts, _headlines(history, scope, article_concepts), window)
-        (community,) = self._runner.map(steps.build_profiles, [activity])
+        (profiles,) = self._runner.map(steps.build_profiles, [activity])
 
         outlook = self._trainer.outlook(store, history, history.at - settings.front_page_hours * HOUR)
         recent = store.articles.as_of(history.at, history.articles.keys[scope.recent].tolist())
@@ -80,9 +87,11 @@ class Refresher:
             handles={
                 user_key(post.author_handle): user for user, post in enumerate(newest_posts) if post.author_handle
             },
-            community=community,
-            recent=Pool(recent, recent_concepts, outlook.popularity(recent).estimates.expected),
-            shared=_shared(history)[:, scope.recent],
+            community=profiles.community,
+            audience=profiles.audience,
+            catalogue=Catalogue.of(history, scope.articles, article_concepts, scope.posts, posts.mentions),
+            recent=Pool.of(recent, recent_concepts, outlook),
+            stories=group_stories(recent, recent_concepts),
             text_model=text_model,
             learned_before=learned_before,
             outlook=outlook,
@@ -119,12 +128,6 @@ def _headlines(history: History, scope: _Scope, concepts: csr_array) -> Timeline
     _, outlets = np.unique(history.articles.outlets[scope.articles], return_inverse=True)
     headlines = Timeline(concepts, outlets, history.articles.times[scope.articles])
     return headlines.where(~history.articles.from_link[scope.articles])
-
-
-def _shared(history: History) -> csr_array:
-    """users × articles, with an empty last row for `NOBODY`."""
-    shape = (len(history.user_keys) + 1, len(history.articles.keys))
-    return incidence(history.posts.users[history.links.posts], history.links.articles, shape)
 
 
 def _newest_posts(store: Store, history: History) -> list[Post]:

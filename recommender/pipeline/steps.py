@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from profiles.audience import Audience
 from profiles.community import Community
 from profiles.concepts import Mentions, Vocabulary
 from profiles.text.model import TextModel
@@ -36,6 +37,12 @@ class Activity:
     window: Window
 
 
+@dataclass(frozen=True)
+class Profiles:
+    community: Community
+    audience: Audience
+
+
 def tokenize(batch: Texts) -> Tokens:
     return batch.language.tokenize(batch.texts)
 
@@ -50,8 +57,11 @@ def find_concepts(tokens: Tokens, model: TextModel) -> Mentions:
     return model.mentions(tokens)
 
 
-def build_profiles(activity: Activity) -> Community:
-    return Community.observe(activity.vocabulary, activity.posts, activity.window, activity.headlines)
+def build_profiles(activity: Activity) -> Profiles:
+    vocabulary, posts, headlines = activity.vocabulary, activity.posts, activity.headlines
+    return Profiles(
+        Community.observe(vocabulary, posts, activity.window, headlines), Audience.observe(vocabulary, posts, headlines)
+    )
 
 
 def train_forecaster(examples: Examples) -> Forecaster:

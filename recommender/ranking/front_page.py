@@ -1,15 +1,26 @@
-"""A user's front page."""
+"""A front page: one card for each story, varied, and without what the reader has seen or muted."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
-from profiles.arrays import Ints
-from recommender.ranking.headlines import headline, wording
-from recommender.ranking.ranker import Ranker
-from recommender.ranking.reasons import Explanation, explain
+from profiles.arrays import Bools, Floats, Ints, incidence, row, scale_columns
+from recommender.ranking.headlines import headline
+from recommender.ranking.phrases import words_of
+from recommender.ranking.ranker import PreparedPool, Ranker, Ranking
+from recommender.ranking.readers import EVERYONE, Reader
+from recommender.ranking.reasons import Explanation
+from recommender.ranking.tastes import Tastes
 from recommender.records import Article
+from recommender.settings import Settings
 from recommender.snapshots import Snapshot
+from recommender.urls import host_of
+
+SCREEN = 10  # cards
+DISCOVERY = "Something different from your usual"
 
 
 @dataclass(frozen=True)
@@ -19,33 +30,143 @@ class Card:
     """The title or, if that came from a slug, the title with its names' capitals put back."""
     score: float
     why: Explanation
+    versions: list[Article]
+    """The same story at other addresses, best first."""
 
 
-def front_page(snapshot: Snapshot, ranker: Ranker, user: int, size: int) -> list[Card]:
-    """The best of the snapshot's recent articles, without repeats or what the user has shared."""
-    (ranking,) = ranker.rank(np.array([user]))
-    chosen = _first_unseen(ranker.pool.articles, ranking.articles, snapshot.shared[[user]].indices, size)
-    places = ranking.articles[chosen]
-    terms = zip(ranker.match.terms(user, places), ranker.tie_break.terms(user, places), strict=True)
-    return [
-        _card(ranker, place, score, explain(*both, ranker.boost[place], ranker.popularity[place]))
-        for place, score, both in zip(places.tolist(), ranking.scores[chosen].tolist(), terms, strict=True)
-    ]
+class Choice(NamedTuple):
+    place: int
+    for_discovery: bool
 
 
-def _first_unseen(articles: list[Article], order: Ints, shared: Ints, size: int) -> list[int]:
-    """Ranks in the order."""
-    seen = {wording(articles[place].title) for place in shared}
-    ranks: list[int] = []
-    for rank, place in enumerate(order):
-        if len(ranks) == size:
-            break
-        if (words := wording(articles[place].title)) not in seen:
-            seen.add(words)
-            ranks.append(rank)
-    return ranks
+class Editor:
+    def __init__(self, ranker: Ranker, stories: Ints) -> None:
+        self._ranker, self._stories, self._settings = ranker, stories, ranker.settings
+        self._pool, self._candidates = ranker.prepared.pool, ranker.prepared.candidates(ranker.settings)
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, settings: Settings) -> "Editor":
+        """For the snapshot's recent articles."""
+        return cls(Ranker(PreparedPool(snapshot, snapshot.recent), settings), snapshot.stories)
+
+    def front_page(self, reader: Reader, size: int) -> list[Card]:
+        (ranking,) = self._ranker.rank([reader])
+        choices, wanted = self.choose(reader, ranking, size), self._wanted(reader, ranking)
+        explanations = self._ranker.strategy.explain(reader, np.array([place for place, _ in choices], dtype=int))
+        scores, articles, cards = ranking.scores[np.argsort(ranking.articles)], self._pool.articles, []
+        for (place, for_discovery), why in zip(choices, explanations, strict=True):
+            versions = wanted[(self._stories[wanted] == self._stories[place]) & (wanted != place)]
+            cards.append(
+                Card(
+                    articles[place],
+                    headline(articles[place].title, self._pool.mentions.concepts(place)),
+                    float(scores[place]),
+                    Explanation(why.terms, [DISCOVERY, *self._public_reasons(place)]) if for_discovery else why,
+                    [articles[other] for other in versions],
+                )
+            )
+        return cards
+
+    def choose(self, reader: Reader, ranking: Ranking, size: int) -> list[Choice]:
+        """The next card is always the best story that the last nine cards leave room for."""
+        wanted = self._wanted(reader, ranking)
+        leads = wanted[np.sort(np.unique(self._stories[wanted], return_index=True)[1])]
+        discoveries = self._discoveries(reader, leads)
+        crowd = _Crowd(self._traits, self._by_trait, self._settings.most_alike)
+        choices: list[Choice] = []
+        for number in range(min(size, len(leads))):
+            due = (number + 1) * self._settings.discovery // SCREEN > number * self._settings.discovery // SCREEN
+            for_discovery = due and bool((crowd.objections[discoveries] == 0).any())
+            queue = discoveries if for_discovery else leads
+            choices.append(Choice(int(queue[crowd.objections[queue].argmin()]), for_discovery))
+            crowd.enter(choices[-1].place)
+            if len(choices) >= SCREEN:
+                crowd.leave(choices[-SCREEN].place)
+        return choices
+
+    def _wanted(self, reader: Reader, ranking: Ranking) -> Ints:
+        """To have shared, opened or turned down one version is to be done with the story."""
+        done = np.isin(self._pool.keys, [*reader.given("open"), *reader.given("less")])
+        done[row(self._shared, reader.user % self._shared.shape[0])[0]] = True
+        hidden = np.isin(self._stories, self._stories[done]) | self._muted(reader)
+        wanted: Ints = ranking.articles[~hidden[ranking.articles]]
+        return wanted
+
+    def _muted(self, reader: Reader) -> Bools:
+        muted = np.zeros(len(self._stories), dtype=bool)
+        for mute in reader.given("mute").values():
+            muted |= self._candidates.phrases.having(mute.target)
+        for mute in reader.given("mute-source").values():
+            name = (host_of(mute.target) if "://" in mute.target else mute.target).casefold()
+            site = f".{name.removeprefix('www.')}"
+            muted |= np.array([outlet == name or host.endswith(site) for outlet, host in self._sources], dtype=bool)
+        return muted
+
+    def _discoveries(self, reader: Reader, leads: Ints) -> Ints:
+        """The half of the stories that fit the reader's profile least, in everyone's order."""
+        mixes = self._settings.strategy not in ("user", "trend") and 0 < self._settings.d < 1
+        if not (mixes and reader.has_tastes and len(leads) > SCREEN):
+            return leads[:0]
+        (fit,) = self._candidates.vectors.dot(Tastes([reader], self._candidates).profiles)
+        rest = leads[SCREEN:]
+        discoveries: Ints = self._public_order[np.isin(self._public_order, rest[fit[rest] <= np.median(fit)])]
+        return discoveries
+
+    def _public_reasons(self, place: int) -> list[str]:
+        return self._ranker.strategy.explain(EVERYONE, np.array([place]))[0].reasons[:1]
+
+    @cached_property
+    def _public_order(self) -> Ints:
+        return next(self._ranker.rank([EVERYONE])).articles
+
+    @cached_property
+    def _shared(self) -> csr_array:
+        return self._candidates.share_ages.T.tocsr()
+
+    @cached_property
+    def _sources(self) -> list[tuple[str, str]]:
+        return [(article.outlet.casefold(), f".{host_of(article.url)}") for article in self._pool.articles]
+
+    @cached_property
+    def _traits(self) -> csr_array:
+        """articles × what can crowd a page: sources, names, hashtags and the words of headlines."""
+        articles, mentions = self._pool.articles, self._pool.mentions
+        titles = [(place, word) for place, article in enumerate(articles) for word in words_of(article.title)]
+        places, words = (
+            np.array([place for place, _ in titles], dtype=int),
+            mentions.vocabulary.find("word", [word for _, word in titles]),
+        )
+        subjects = scale_columns(mentions.matrix, mentions.vocabulary.mask(["entity", "hashtag"]))
+        subjects += incidence(places[words >= 0], words[words >= 0], subjects.shape)
+        _, outlets = np.unique([article.outlet.casefold() for article in articles], return_inverse=True)
+        return hstack(
+            [incidence(np.arange(len(articles)), outlets, (len(articles), len(articles))), subjects], format="csr"
+        )
+
+    @cached_property
+    def _by_trait(self) -> csr_array:
+        return self._traits.T.tocsr()
 
 
-def _card(ranker: Ranker, place: int, score: float, explanation: Explanation) -> Card:
-    article = ranker.pool.articles[place]
-    return Card(article, headline(article.title, ranker.pool.mentions.concepts(place)), score, explanation)
+class _Crowd:
+    """Counts the traits of the latest cards. Each trait that is at its limit objects to the articles that have it."""
+
+    def __init__(self, traits: csr_array, by_trait: csr_array, limit: int) -> None:
+        self._traits, self._by_trait, self._limit = traits, by_trait, limit
+        self._counts = np.zeros(traits.shape[1], dtype=int)
+        self.objections: Floats = np.zeros(traits.shape[0])
+
+    def enter(self, place: int) -> None:
+        traits, _ = row(self._traits, place)
+        self._counts[traits] += 1
+        self._object(traits, 1)
+        self.objections[place] = np.inf
+
+    def leave(self, place: int) -> None:
+        traits, _ = row(self._traits, place)
+        self._object(traits, -1)
+        self._counts[traits] -= 1
+
+    def _object(self, traits: Ints, change: int) -> None:
+        for trait in traits[self._counts[traits] == self._limit]:
+            self.objections[row(self._by_trait, trait)[0]] += change

@@ -22,8 +22,3 @@ def headline(title: str, concepts: list[Concept]) -> str:
     for lost, restored in _LOST_PUNCTUATION:
         title = lost.sub(restored, title)
     return title[0].upper() + title[1:]
-
-
-def wording(title: str) -> str:
-    """The same for syndicated copies, which have one headline under many addresses."""
-    return " ".join(_WORD.findall(title.casefold())) or title

@@ -1,22 +1,27 @@
-"""Scores and orders a pool of articles for any number of users."""
+"""Scores and orders a pool of articles for any number of readers."""
 
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from profiles.arrays import Floats, Ints, ratio, scale_rows
-from profiles.community import NOBODY, Community
-from profiles.concepts import KINDS, Concept, Kind, Mentions
-from profiles.mixing import cosine, length, mix
+from profiles.arrays import Floats, Ints
+from profiles.concepts import Kind
 from recommender.popularity.outlook import percentile
-from recommender.ranking.strategies import Strategy
+from recommender.ranking.blend import Blend, PersonalValues
+from recommender.ranking.candidates import Candidates
+from recommender.ranking.paper import Mix
+from recommender.ranking.readers import Reader
+from recommender.ranking.reasons import Explanation
 from recommender.settings import Settings
 from recommender.snapshots import Pool, Snapshot
 
-SCORES_AT_ONCE = 2_000_000
+SCORES_AT_ONCE = 500_000
+MOST_READERS_AT_ONCE = 500
 DECIMALS = 10  # beyond these, equal scores differ by the order in which they were summed
+
+Asker = TypeVar("Asker", Reader, int)
 
 
 class Ranking(NamedTuple):
@@ -25,67 +30,59 @@ class Ranking(NamedTuple):
     scores: Floats
 
 
-class Terms(NamedTuple):
-    """What each concept adds to one cosine: through the user's profile, and through the trends."""
+class Strategy(Protocol):
+    def scores(self, readers: Sequence[Reader]) -> list[Floats]:
+        """readers × articles: the scores, and then any that break their ties."""
 
-    interests: dict[Concept, float]
-    trends: dict[Concept, float]
+    def explain(self, reader: Reader, places: Ints) -> list[Explanation]: ...
 
 
-class Match:
-    """cos(m, a) on some kinds of concept."""
+class PreparedPool:
+    """A pool, with the work that rankers of different settings can share."""
 
-    def __init__(self, community: Community, articles: Mentions, kinds: Collection[Kind], settings: Settings) -> None:
-        self._community, self._kinds, self._settings = community, kinds, settings
-        self._t = community.trend_profile(kinds, settings.weighting, settings.k)
-        self._a = community.article_vectors(articles, kinds)
+    def __init__(self, snapshot: Snapshot, pool: Pool) -> None:
+        self.snapshot, self.pool = snapshot, pool
+        self.popularity = percentile(pool.shares, among=snapshot.recent.shares)
+        self._personal: dict[tuple[Kind, ...], PersonalValues] = {}
 
-    def cosines(self, users: Ints) -> Floats:
-        """users × articles."""
-        return cosine(mix(self._p(users), self._t, self._d(users)), self._a)
+    def personal_values(self, settings: Settings) -> PersonalValues:
+        kinds = settings.matched_kinds
+        if kinds not in self._personal:
+            self._personal[kinds] = PersonalValues(Candidates(self.snapshot, self.pool, kinds), settings)
+        return self._personal[kinds]
 
-    def terms(self, user: int, articles: Ints) -> list[Terms]:
-        """For each article, terms that add up to its cosine."""
-        users = np.array([user])
-        p, t, d = self._p(users), self._t, self._d(users)
-        per_length = ratio(1, length(mix(p, t, d)))
-        sides = [scale_rows(p, d * per_length), scale_rows(t, (1 - d) * per_length)]
-        interests, trends = (self._community.by_concept(self._a[articles].multiply(side).tocsr()) for side in sides)
-        return [Terms(*both) for both in zip(interests, trends, strict=True)]
+    def candidates(self, settings: Settings) -> Candidates:
+        return self.personal_values(settings).candidates
 
-    def _p(self, users: Ints) -> csr_array:
-        return self._community.user_profiles(users, self._kinds, self._settings.user_weighting)
+    @cached_property
+    def otherwise(self) -> Ints:
+        """The order of articles with equal scores: by shares, and then newest first."""
+        articles, shares = self.pool.articles, self.pool.shares.tolist()
+        order = sorted(
+            range(len(articles)), key=lambda n: (-shares[n], -(articles[n].published_at or 0), articles[n].url)
+        )
+        return np.array(order, dtype=int)
 
-    def _d(self, users: Ints) -> Floats:
-        """An unknown user gets the public order, whatever the strategy."""
-        return np.where(users == NOBODY, 0.0, Strategy.of(self._settings).d)
+    def batches(self, readers: Sequence[Asker]) -> Iterator[Sequence[Asker]]:
+        at_once = min(max(SCORES_AT_ONCE // max(len(self.popularity), 1), 1), MOST_READERS_AT_ONCE)
+        return (readers[start : start + at_once] for start in range(0, len(readers), at_once))
 
 
 class Ranker:
-    """A score depends on the snapshot, the user and the article; never on who or what else is asked about."""
+    """A score depends on the snapshot, the reader and the article; never on who or what else is asked about."""
 
-    def __init__(self, snapshot: Snapshot, pool: Pool, settings: Settings) -> None:
-        self.pool = pool
-        self.match = Match(snapshot.community, pool.mentions, settings.kinds, settings)
-        # Many articles share no name with a profile, and some scripts have no capitals to find names by.
-        other_kinds = [kind for kind in KINDS if kind not in settings.kinds]
-        self.tie_break = Match(snapshot.community, pool.mentions, other_kinds, settings)
-        self.popularity = percentile(pool.shares, among=snapshot.recent.shares)
-        self.boost = Strategy.of(settings).beta * self.popularity
+    def __init__(self, prepared: PreparedPool, settings: Settings) -> None:
+        self.prepared, self.settings = prepared, settings
+        self.strategy: Strategy = (
+            Blend(prepared.personal_values(settings), prepared.popularity, settings)
+            if settings.strategy == "blend"
+            else Mix(prepared.snapshot.community, prepared.pool.mentions, prepared.popularity, settings)
+        )
 
-        def last_resort(place: int) -> tuple[float, int, str]:
-            return -pool.shares[place], -(pool.articles[place].published_at or 0), pool.articles[place].url
-
-        self._otherwise = np.array(sorted(range(len(pool.articles)), key=last_resort), dtype=int)
-
-    def rank(self, users: Ints) -> Iterator[Ranking]:
-        """The whole pool in order, for each user."""
-        at_once = max(SCORES_AT_ONCE // max(len(self._otherwise), 1), 1)
-        for start in range(0, len(users), at_once):
-            some = users[start : start + at_once]
-            tie_breaks, scores = (
-                (match.cosines(some) * (1 + self.boost)).round(DECIMALS)[:, self._otherwise]
-                for match in (self.tie_break, self.match)
-            )
-            for order, row in zip(np.lexsort((-tie_breaks, -scores)), scores, strict=True):
-                yield Ranking(self._otherwise[order], row[order])
+    def rank(self, readers: Sequence[Reader]) -> Iterator[Ranking]:
+        """The whole pool in order, for each reader."""
+        otherwise = self.prepared.otherwise
+        for some in self.prepared.batches(readers):
+            scores = [part.round(DECIMALS)[:, otherwise] for part in self.strategy.scores(some)]
+            for order, own in zip(np.lexsort([-part for part in reversed(scores)]), scores[0], strict=True):
+                yield Ranking(otherwise[order], own[order])

@@ -3,48 +3,26 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from profiles.concepts import Concept
-from recommender.ranking.ranker import Terms
 
-NAMED_CONCEPTS = 3
-WORTH_SAYING = 0.1  # of the score
+MOST_REASONS = 3
+NAMED = 3
 TELLING = 0.4  # of the largest concept's term
 POPULAR_FROM = 0.8  # percentile
 _WORD = re.compile(r"\w+")
 
-Signal = Literal["interests", "trends", "popularity"]
-
 
 @dataclass(frozen=True)
 class Explanation:
-    terms: dict[Signal, float]
+    terms: dict[str, float]
     """They add up to the score."""
     reasons: list[str]
     """The terms worth a sentence, largest first."""
 
 
-def explain(match: Terms, tie_break: Terms, boost: float, popularity: float) -> Explanation:
-    interests, trends = sum(match.interests.values()), sum(match.trends.values())
-    terms: dict[Signal, float] = {
-        "interests": interests,
-        "trends": trends,
-        "popularity": float((interests + trends) * boost),
-    }
-    # With a score of 0, it is the tie-break that placed the article.
-    placed_by = match if interests + trends else tie_break
-    sides: dict[Signal, dict[Concept, float]] = {"interests": placed_by.interests, "trends": placed_by.trends}
-    weights = {signal: sum(concepts.values()) for signal, concepts in sides.items()}
-    openings = {"interests": "You post about", "trends": "Trending:"}
-    reasons = [
-        f"{openings[signal]} {_listed(sides[signal])}"
-        for signal in sorted(weights, key=lambda signal: -weights[signal])
-        if weights[signal] > WORTH_SAYING * sum(weights.values())
-    ]
-    if popularity >= POPULAR_FROM and (boost or not reasons):
-        reasons.append(f"Heading for the {100 - int(popularity * 100)}% most shared")
-    return Explanation(terms, reasons or ["Recent news"])
+def popularity_reason(popularity: float) -> list[str]:
+    return [f"Heading for the {max(100 - int(popularity * 100), 1)}% most shared"] if popularity >= POPULAR_FROM else []
 
 
 def shown(concept: Concept) -> str:
@@ -64,9 +42,13 @@ def without_echoes(concepts: Sequence[Concept]) -> list[Concept]:
     return [c for c in concepts if c.kind == "entity" or "".join(_WORD.findall(c.name)) not in said]
 
 
-def _listed(concepts: dict[Concept, float]) -> str:
-    """Names and hashtags say more than words, so words are listed only where those add little."""
-    telling = [c for c, term in concepts.items() if term >= TELLING * max(concepts.values())]
-    named = [concept for concept in telling if concept.kind in ("entity", "hashtag")]
-    *others, last = map(shown, without_echoes(named or telling)[:NAMED_CONCEPTS])
+def named(terms: dict[Concept, float]) -> str:
+    """Given largest first. Names and hashtags say more than words, so words are listed only where those add little."""
+    telling = [concept for concept, term in terms.items() if term >= TELLING * max(terms.values())]
+    names = [concept for concept in telling if concept.kind in ("entity", "hashtag")]
+    return listed([shown(concept) for concept in without_echoes(names or telling)])
+
+
+def listed(items: Sequence[str]) -> str:
+    *others, last = items[:NAMED]
     return f"{', '.join(others)} and {last}" if others else last

@@ -8,9 +8,9 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from recommender.errors import TrendweaveError
-from recommender.records import Article, Count, Placing, Post
+from recommender.records import Article, Count, Feedback, Placing, Post
 
-RecordKind = Literal["post", "article", "placing"]
+RecordKind = Literal["post", "article", "placing", "feedback"]
 Choices = tuple[tuple[str, str], ...]
 """The user's own pairs of field and heading."""
 
@@ -18,11 +18,13 @@ FIELDS: dict[RecordKind, tuple[str, ...]] = {
     "post": Post.__struct_fields__,
     "article": Article.__struct_fields__,
     "placing": Placing.__struct_fields__,
+    "feedback": Feedback.__struct_fields__,
 }
 NEEDS: dict[RecordKind, set[str]] = {
     "post": {"author", "created_at", "text"},
     "article": {"url", "title"},
     "placing": {"url", "at", "position"},
+    "feedback": {"user", "at", "action", "target"},
 }
 _TIMES = "datetime timestamp date time"
 _OTHER_NAMES = {
@@ -43,6 +45,9 @@ _OTHER_NAMES = {
     "image": "imageurl urltoimage thumbnail",
     "at": f"querytimestamp {_TIMES}",
     "position": "rank rankingposition",
+    "user": "reader username userid",
+    "action": "event",
+    "target": "url link",
 }
 _UCI_HEADINGS = {"idlink", "title", "headline", "topic", "publishdate"}
 
@@ -89,8 +94,8 @@ def layout_of(headings: tuple[str, ...], choices: Choices = ()) -> Layout | None
         choices = (("url", "IDLink"), *choices)
     # A record by its own names comes first. After that, a table with an address and a title holds
     # articles, even if it also has an author, a date and a text.
-    exact = [_layout(kind, headings, choices, other_names=False) for kind in ("post", "placing", "article")]
-    loose = [_layout(kind, headings, choices, other_names=True) for kind in ("article", "post", "placing")]
+    exact = [_layout(kind, headings, choices, other_names=False) for kind in ("post", "placing", "feedback", "article")]
+    loose = [_layout(kind, headings, choices, other_names=True) for kind in ("article", "post", "placing", "feedback")]
     complete = [layout.kind for layout in exact + loose if NEEDS[layout.kind] <= layout.headings.keys()]
     best = max(loose, key=lambda one: (one.kind in complete[:1], len(NEEDS[one.kind] & one.headings.keys())))
     if uci:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from profiles.text.markup import fold_hashtag
-from recommender.records import Article, Count, Placing, Post
+from recommender.records import ACTIONS, ARTICLE_ACTIONS, Action, Article, Count, Feedback, Placing, Post
 from recommender.sources.columns import RecordKind
 from recommender.sources.dates import DateOrder, read_time
 from recommender.urls import is_web_url
@@ -25,14 +25,19 @@ _WITH_EXPONENT = re.compile(r"\d([.,]\d+)?E\+(0?\d|1[0-8])", re.IGNORECASE)
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
-def read_record(kind: RecordKind, values: dict[str, Any], dates: DateOrder | None = None) -> Post | Article | Placing:
-    fields = _Fields(values, dates)
-    return _post(fields) if kind == "post" else _article(fields) if kind == "article" else _placing(fields)
+def read_record(
+    kind: RecordKind, values: dict[str, Any], dates: DateOrder | None = None
+) -> Post | Article | Placing | Feedback:
+    return _READERS[kind](_Fields(values, dates))
 
 
 def read_post(**values: Any) -> Post:
     """For the readers of other formats: their posts get the same checks."""
     return _post(_Fields(values, None))
+
+
+def read_feedback(**values: Any) -> Feedback:
+    return _feedback(_Fields(values, None))
 
 
 def whole_characters(text: str) -> str:
@@ -108,6 +113,41 @@ def _placing(fields: _Fields) -> Placing:
         topic=fields.optional("topic", _name),
         source=fields.optional("source", _name),
     )
+
+
+def _feedback(fields: _Fields) -> Feedback:
+    action = fields.required("action", _action)
+    feedback = Feedback(
+        user=fields.required("user", _name),
+        at=fields.required("at", fields.time),
+        action=action,
+        target=fields.required("target", _url if action in ARTICLE_ACTIONS else _subject),
+        until=fields.optional("until", fields.time),
+    )
+    if feedback.until is not None and feedback.until <= feedback.at:
+        raise ValueError("until is not later than at")
+    return feedback
+
+
+_READERS: dict[RecordKind, Callable[[_Fields], Post | Article | Placing | Feedback]] = {
+    "post": _post,
+    "article": _article,
+    "placing": _placing,
+    "feedback": _feedback,
+}
+
+
+def _action(value: Any) -> Action:
+    known: dict[str, Action] = {"click": "open", "like": "more", "dislike": "less"}
+    if action := (known | {action: action for action in ACTIONS}).get(str(value).strip().lower()):
+        return action
+    raise ValueError(f"is not one of {', '.join(ACTIONS)}")
+
+
+def _subject(value: Any) -> str | None:
+    if (subject := _name(value)) and not re.search(r"[^\W_]", subject):
+        raise ValueError("has no letter or digit")
+    return subject
 
 
 def _text(value: Any, longest: int = LONGEST_TEXT) -> str:

@@ -9,6 +9,7 @@ from recommender.harvest import Harvest, Removal
 from recommender.store import merging
 from recommender.store.articles import Articles
 from recommender.store.database import Database, connect
+from recommender.store.feedback import StoredFeedback
 from recommender.store.follows import Follows
 from recommender.store.history import History, read_history
 from recommender.store.links import Links
@@ -30,6 +31,7 @@ class Store:
         self.links = Links(database)
         self.posts = Posts(database, self.links)
         self.placings = Placings(database)
+        self.feedback = StoredFeedback(database)
         self.follows = Follows(database)
         self.sources = Sources(database)
         self.stream = StreamShares(database)
@@ -54,7 +56,11 @@ class Store:
             self.posts.rename(harvest.handles)
             self.follows.replace(harvest.follows, now)
             removed = self.remove(harvest.removals)
-            return Tallies(posts, articles, placings, self.sources.subscribe(harvest.subscriptions), removed)
+            feedback, subscriptions = (
+                self.feedback.save(harvest.feedback),
+                self.sources.subscribe(harvest.subscriptions),
+            )
+            return Tallies(posts, articles, placings, feedback, subscriptions, removed)
 
     def remove(self, removals: Sequence[Removal]) -> int:
         """Remove posts and accounts, and what is known only through them. Gives the number of posts."""

@@ -40,6 +40,7 @@ ARTICLES_BEFORE = """
         and not exists (select from_link from dated where page = links.page and date < :at)
     group by page
 """
+_UNSAVED = "page not in (select target_key from feedback where action = 'save')"
 _THESE_PAGES = f"page {among(':pages')}"
 
 
@@ -87,7 +88,7 @@ class Articles:
         """Of these, the articles that were known only through links that are gone."""
         self._database.execute(
             f"""
-            delete from articles where {_THESE_PAGES} and from_link
+            delete from articles where {_THESE_PAGES} and from_link and {_UNSAVED}
                 and not exists (select 1 from links where page = articles.page)
                 and not exists (select 1 from stream_shares where page = articles.page)
             """,
@@ -95,9 +96,10 @@ class Articles:
         )
 
     def expire(self, before: int) -> int:
-        """Remove what a source last listed before that time, unless a stored post links to it."""
+        """Remove what a source last listed before that time, unless a post links to it or a reader saved it."""
         expired = self._database.execute(
-            "delete from articles where collected_at < ? and page not in (select page from links)", [before]
+            f"delete from articles where collected_at < ? and page not in (select page from links) and {_UNSAVED}",
+            [before],
         )
         return expired.rowcount
 

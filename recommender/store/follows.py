@@ -1,6 +1,7 @@
 """Who follows whom."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 from recommender.records import user_key
 from recommender.store.database import Database, among, as_list
@@ -18,6 +19,14 @@ class Follows:
             changes = self._database.execute(dropping, [follower, followed]).rowcount
             if changes + self._database.execute(adding, [follower, now, followed]).rowcount:
                 self._database.note_change()
+
+    def of(self, users: Collection[int], before: int) -> dict[int, list[int]]:
+        """The keys of those whom each of these users followed before that time."""
+        followed = defaultdict(list)
+        selecting = f"select follower, followed from follows where follower {among()} and since < ?"
+        for follower, account in self._database.execute(selecting, [as_list(users), before]):
+            followed[follower].append(account)
+        return followed
 
     def remove(self, authors: Sequence[str]) -> None:
         if authors:

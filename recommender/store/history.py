@@ -47,12 +47,22 @@ class LinkIndex:
 
 
 @dataclass(frozen=True)
+class RepostIndex:
+    """At `times[i]`, `users[i]` reposted `authors[i]`. Both are places in `History.user_keys`, and they differ."""
+
+    users: Ints
+    authors: Ints
+    times: Ints
+
+
+@dataclass(frozen=True)
 class History:
     at: int
     user_keys: Ints
     posts: PostIndex
     articles: ArticleIndex
     links: LinkIndex
+    reposts: RepostIndex
 
     @cached_property
     def first_shares(self) -> LinkIndex:
@@ -88,4 +98,12 @@ def read_history(database: Database, at: int) -> History:
     linked = positions(keys, pages)
     by_number = np.argsort(numbers, kind="stable")
     links = LinkIndex(by_number[positions(numbers[by_number], linking[linked >= 0])], linked[linked >= 0])
-    return History(at, user_keys, posts, articles, links)
+
+    reposters, authors, times = columns("""
+        select user, reposted_user, created_at from posts
+        where reposted_user is not null and reposted_user != user and +created_at < :at
+        order by reposted_user, user, created_at
+    """)
+    reposters, authors = positions(user_keys, reposters), positions(user_keys, authors)
+    reposts = RepostIndex(reposters[authors >= 0], authors[authors >= 0], times[authors >= 0])
+    return History(at, user_keys, posts, articles, links, reposts)

@@ -87,6 +87,18 @@ def format_1(db: Database) -> None:
             primary key (follower, followed)
         ) without rowid;
 
+        create table feedback (
+            user integer not null,
+            at integer not null,
+            action text not null,
+            target_key integer not null,
+            name text not null,
+            target text not null,
+            until integer,
+            primary key (user, at, action, target_key)
+        ) without rowid;
+        create index saved_pages on feedback (target_key) where action = 'save';
+
         create table placings (
             page integer not null,
             source text not null,

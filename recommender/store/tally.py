@@ -22,6 +22,7 @@ class Tallies:
     posts: Tally = field(default_factory=Tally)
     articles: Tally = field(default_factory=Tally)
     placings: Tally = field(default_factory=Tally)
+    feedback: Tally = field(default_factory=Tally)
     subscriptions: Tally = field(default_factory=Tally)
     removed_posts: int = 0
 

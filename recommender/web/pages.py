@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from profiles.community import NOBODY, Community
 from profiles.concepts import Concept, Kind
-from recommender.ranking.front_page import front_page
+from recommender.ranking.readers import Reader
 from recommender.ranking.reasons import without_echoes
 from recommender.store import open_store
 from recommender.web.site import Edition, NotReadyError, current_site
@@ -52,7 +52,8 @@ def _edition() -> Edition:
 
 def _front_page(edition: Edition, user: int) -> str:
     snapshot, settings, community = edition.snapshot, edition.settings, edition.snapshot.community
-    cards = front_page(snapshot, edition.ranker, user, CARDS)
+    # Anyone may open these pages, so they rest on public posts alone.
+    cards = edition.editor.front_page(Reader(user), CARDS)
     with open_store(current_site().home.database) as store:
         dates = None if cards else store.dates()
     busiest = np.argsort(-community.user_counts.sum(axis=1)[:-1], kind="stable")[:LISTED_USERS]
@@ -63,7 +64,7 @@ def _front_page(edition: Edition, user: int) -> str:
         cards=cards,
         dates=dates,
         hours=settings.front_page_hours,
-        trends=_leading(community, community.trend_profile(_LISTED_KINDS, settings.weighting)),
+        trends=_leading(community, community.trend_profile(_LISTED_KINDS, settings.trend_weighting)),
         interests=_leading(community, community.user_profiles(np.array([user]), _LISTED_KINDS)),
         others=[snapshot.user_names[other] for other in busiest],
     )

@@ -1,4 +1,4 @@
-"""What all requests share: the home, and the latest snapshot with its ranker."""
+"""What all requests share: the home, and the latest snapshot with its editor."""
 
 import threading
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from flask import current_app
 
 from recommender.home import Home
-from recommender.ranking.ranker import Ranker
+from recommender.ranking.front_page import Editor
 from recommender.settings import Settings
 from recommender.snapshots import Slot, Snapshot
 from recommender.times import Moment
@@ -20,7 +20,7 @@ class NotReadyError(Exception):
 class Edition:
     snapshot: Snapshot
     settings: Settings
-    ranker: Ranker
+    editor: Editor
 
 
 class Site:
@@ -41,8 +41,7 @@ class Site:
                 raise NotReadyError
             kept = self._edition
             if kept is None or kept.snapshot is not snapshot or kept.settings != settings:
-                ranker = Ranker(snapshot, snapshot.recent, settings)
-                self._edition = kept = Edition(snapshot, settings, ranker)
+                self._edition = kept = Edition(snapshot, settings, Editor.of(snapshot, settings))
             return kept
 
 

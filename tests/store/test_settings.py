@@ -12,7 +12,7 @@ def test_a_setting_is_kept(trendweave):
         ("d", "1.5", "a number from 0 to 1"),
         ("d", "nan", "a number from 0 to 1"),
         ("k", "2.5", "a whole number"),
-        ("weighting", "best", "one of tf, tfidf"),
+        ("weighting", "best", "one of auto, tf, tfidf"),
         ("language", "zz", "cannot load the language"),
         ("spacy_pipeline", "nowhere", "cannot load the pipeline"),
         ("interval_hours", "8000", "longer than the history"),

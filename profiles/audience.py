@@ -1,0 +1,88 @@
+"""Users in relation to each other: what sets each apart, and who is like whom."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from profiles.arrays import Floats, Ints, ratio, scale_columns, summed, with_values
+from profiles.concepts import TELLING_KINDS, Kind, Vocabulary
+from profiles.mixing import rarity, unit_length
+from profiles.timeline import DAY, Timeline
+
+HALF_LIFE = 14 * DAY
+DAMPING = 0.7  # the tenth post on a subject says less than the first
+ENOUGH_USERS = 30  # with fewer, headlines tell better which concepts are rare
+SIGNATURE_FROM = 0.02  # of a profile's length
+PEERS = 100
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Matrices by user have an empty last row, for `NOBODY`."""
+
+    vocabulary: Vocabulary
+    counts: csr_array
+    """users × concepts: posts that mention the concept. They fade with age, from the user's last post back."""
+    rarity: Floats
+    """For each concept and, last, for one that has no column."""
+    usual: Floats
+    """The mean of all users' profiles."""
+    claims: Floats
+    """The sum of the squares of all users' profiles."""
+    signatures: csr_array
+    """The heavy part of each profile, which is enough to compare users."""
+
+    @classmethod
+    def observe(cls, vocabulary: Vocabulary, posts: Timeline, headlines: Timeline) -> Self:
+        users, width = int(posts.authors.max(initial=-1)) + 1, len(vocabulary)
+        last = np.full(users, posts.times.min(initial=0))
+        np.maximum.at(last, posts.authors, posts.times)
+        fading = (0.5 ** ((last[posts.authors] - posts.times) / HALF_LIFE)).astype(np.float32)
+        counts = summed(posts.authors, np.arange(len(fading)), fading, (users + 1, len(fading))) @ posts.mentions
+
+        by_users = rarity(users, np.bincount(counts.indices, minlength=width + 1))
+        by_headlines = rarity(len(headlines.times), np.bincount(headlines.mentions.indices, minlength=width + 1))
+        rare = by_users + by_headlines * ENOUGH_USERS / (ENOUGH_USERS + users)
+        rare /= rare[-1]
+
+        profiles = _profiles(counts, rare[:-1] * vocabulary.mask(TELLING_KINDS))
+        return cls(
+            vocabulary,
+            counts,
+            rare,
+            usual=profiles.sum(axis=0) / max(users, 1),
+            claims=profiles.power(2).sum(axis=0),
+            signatures=_signatures(profiles).astype(np.float32),
+        )
+
+    @property
+    def users(self) -> int:
+        return int(self.counts.shape[0]) - 1
+
+    def profiles(self, counts: csr_array, kinds: Collection[Kind]) -> csr_array:
+        """For any counts of concepts: damped, weighted by rarity, and at length 1."""
+        return _profiles(counts, self.rarity[:-1] * self.vocabulary.mask(kinds))
+
+    def peers(self, profiles: csr_array, users: Ints) -> csr_array:
+        """profiles × users: the most similar users other than oneself, with weights that sum to 1."""
+        similarity = (_signatures(profiles) @ self._signatures_by_concept).toarray()
+        similarity[np.arange(len(users)), users] = 0
+        if self.users > PEERS:
+            similarity[similarity < np.partition(similarity, -PEERS)[:, [-PEERS]]] = 0
+        return csr_array(ratio(similarity**2, (similarity**2).sum(axis=1, keepdims=True)))
+
+    @cached_property
+    def _signatures_by_concept(self) -> csr_array:
+        return self.signatures.T.tocsr()
+
+
+def _profiles(counts: csr_array, weights: Floats) -> csr_array:
+    return unit_length(scale_columns(with_values(counts, counts.data**DAMPING), weights))
+
+
+def _signatures(profiles: csr_array) -> csr_array:
+    return unit_length(with_values(profiles, profiles.data * (profiles.data >= SIGNATURE_FROM)))

@@ -1,0 +1,139 @@
+"""What the signals need to know of a pool of articles. Each part is worked out once, when it is first needed."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from profiles.arrays import (
+    Bools,
+    Floats,
+    move_columns,
+    positions,
+    row,
+    scale_columns,
+    scale_rows,
+    with_values,
+)
+from profiles.community import UNSTATED_CONCEPTS
+from profiles.concepts import Concept, Kind
+from profiles.mixing import length, unit_length
+from recommender.catalogue import fading
+from recommender.digests import digest
+from recommender.ranking.phrases import PhraseFinder, words_within
+from recommender.snapshots import Pool, Snapshot
+
+SOURCE_NAME_WEIGHT = 0.5
+SLIGHT = 0.01  # of a source's vector
+
+
+class Vectors:
+    """Rows of concept weights, to be multiplied with many profiles."""
+
+    def __init__(self, matrix: csr_array) -> None:
+        self.matrix = matrix
+        used = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
+        self._columns = np.where(used, np.cumsum(used, dtype=np.int32) - 1, -1)
+        self._narrow = move_columns(matrix, self._columns, int(used.sum()) + 1)
+
+    def dot(self, profiles: csr_array) -> Floats:
+        """profiles × rows."""
+        dense = np.zeros((self._narrow.shape[1], profiles.shape[0]))
+        owners = np.repeat(np.arange(profiles.shape[0]), np.diff(profiles.indptr))
+        dense[self._columns[profiles.indices], owners] = profiles.data  # unused concepts land in the spare row
+        products: Floats = (self._narrow @ dense).T
+        return products
+
+
+class Candidates:
+    """Vectors have the columns of the snapshot's audience."""
+
+    def __init__(self, snapshot: Snapshot, pool: Pool, kinds: Collection[Kind]) -> None:
+        self.snapshot, self.pool, self.kinds = snapshot, pool, kinds
+        self.audience, self.catalogue = snapshot.audience, snapshot.catalogue
+        self.rarity = self.audience.rarity[:-1] * self.audience.vocabulary.mask(kinds)
+        self.places = self.catalogue.places(pool.keys)
+        self.share_ages = self.catalogue.share_ages[self.places]
+        self.circulating: Bools = np.diff(self.share_ages.indptr) > 0
+        self.ages = snapshot.at - np.array([article.published_at or snapshot.at for article in pool.articles])
+
+    @cached_property
+    def concepts(self) -> Vectors:
+        return Vectors(scale_columns(self.pool.mentions.over(self.audience.vocabulary), self.rarity > 0))
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return Vectors(self.as_vectors(self.concepts.matrix))
+
+    def as_vectors(self, concepts: csr_array) -> csr_array:
+        weighted = scale_columns(concepts, self.rarity)
+        return scale_rows(weighted, 1 / np.sqrt(length(weighted) ** 2 + UNSTATED_CONCEPTS))
+
+    @cached_property
+    def usual_interest(self) -> Floats:
+        """The mean over all users of the cosine with each article."""
+        usual: Floats = self.vectors.matrix @ self.audience.usual
+        return usual
+
+    @cached_property
+    def claimed(self) -> Floats:
+        """About the sum over all users of the squared cosine with each article."""
+        claimed: Floats = self.vectors.matrix.power(2) @ self.audience.claims
+        return claimed
+
+    @cached_property
+    def said(self) -> Vectors:
+        return Vectors(unit_length(scale_columns(self.catalogue.said[self.places].sqrt(), np.sqrt(self.rarity))))
+
+    def shares(self, half_life: float) -> csr_array:
+        """articles × users, fading with age."""
+        return with_values(self.share_ages, fading(self.share_ages.data, half_life))
+
+    @cached_property
+    def sources(self) -> "Sources":
+        return Sources(self)
+
+    @cached_property
+    def phrases(self) -> PhraseFinder:
+        """Names count in full, so that "Donald Trump" finds an article that says "Trump"."""
+        mentions, texts = self.pool.mentions, []
+        names = mentions.vocabulary.names["entity"]
+        for place, article in enumerate(self.pool.articles):
+            named = [names[column] for column in row(mentions.matrix, place)[0].tolist() if column < len(names)]
+            texts.append([article.title, article.summary or "", article.topic or "", *named])
+        return PhraseFinder(texts)
+
+    def terms(self, profile: csr_array, vectors: Vectors, place: int) -> dict[Concept, float]:
+        """What each concept adds to the product of a single profile and one article, largest first."""
+        columns, weights = row(vectors.matrix, place)
+        _, own, theirs = np.intersect1d(profile.indices, columns, assume_unique=True, return_indices=True)
+        terms = profile.data[own] * weights[theirs]
+        return {
+            self.audience.vocabulary[columns[theirs[n]]]: float(terms[n]) for n in np.argsort(-terms, kind="stable")
+        }
+
+
+class Sources:
+    """The distinct sources of some candidates."""
+
+    def __init__(self, candidates: Candidates) -> None:
+        catalogue, audience, rarity = candidates.catalogue, candidates.audience, candidates.rarity
+        numbers: dict[str, int] = {}
+        self.of_article = np.array(
+            [numbers.setdefault(article.outlet.casefold(), len(numbers)) for article in candidates.pool.articles],
+            dtype=int,
+        )
+        self.columns = positions(catalogue.outlet_keys, np.array([digest(name) for name in numbers], dtype=np.int64))
+        """In the catalogue."""
+        self.shares: Floats = catalogue.habits.sum(axis=0)[self.columns]
+
+        said = catalogue.outlets.T.tocsr()[self.columns] @ catalogue.said
+        named = words_within([name.rpartition(".")[0] or name for name in numbers], audience.vocabulary)
+        vectors = unit_length(
+            unit_length(scale_columns(said.sqrt(), rarity**2))
+            + SOURCE_NAME_WEIGHT * unit_length(scale_columns(named, rarity))
+        )
+        self.vectors = Vectors(with_values(vectors, vectors.data * (vectors.data >= SLIGHT)))
+        """What sets each source apart: the rare concepts of the posts that shared it, and the words in its name."""
+        self.usual_interest: Floats = self.vectors.matrix @ audience.usual

@@ -1,0 +1,93 @@
+"""The strategies of Gao et al. Each is a case of cos(m, a) · (1 + β · popularity(a)), with m = d·p + (1 − d)·t."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from profiles.arrays import Floats, Ints, ratio, scale_rows
+from profiles.community import NOBODY, Community
+from profiles.concepts import KINDS, Concept, Kind, Mentions
+from profiles.mixing import cosine, length, mix
+from recommender.ranking.readers import Reader
+from recommender.ranking.reasons import Explanation, named, popularity_reason
+from recommender.settings import Settings
+
+WORTH_SAYING = 0.1  # of the score
+
+
+class Terms(NamedTuple):
+    """What each concept adds to one cosine: through the user's profile, and through the trends."""
+
+    interests: dict[Concept, float]
+    trends: dict[Concept, float]
+
+
+class Match:
+    """cos(m, a) on some kinds of concept."""
+
+    def __init__(self, community: Community, articles: Mentions, kinds: Collection[Kind], settings: Settings) -> None:
+        self._community, self._kinds, self._settings = community, kinds, settings
+        self._t = community.trend_profile(kinds, settings.trend_weighting, settings.k)
+        self._a = community.article_vectors(articles, kinds)
+
+    def cosines(self, users: Ints) -> Floats:
+        """users × articles."""
+        return cosine(mix(self._p(users), self._t, self._d(users)), self._a)
+
+    def terms(self, user: int, articles: Ints) -> list[Terms]:
+        """For each article, terms that add up to its cosine."""
+        users = np.array([user])
+        p, t, d = self._p(users), self._t, self._d(users)
+        per_length = ratio(1, length(mix(p, t, d)))
+        sides = [scale_rows(p, d * per_length), scale_rows(t, (1 - d) * per_length)]
+        interests, trends = (self._community.by_concept(self._a[articles].multiply(side).tocsr()) for side in sides)
+        return [Terms(*both) for both in zip(interests, trends, strict=True)]
+
+    def _p(self, users: Ints) -> csr_array:
+        return self._community.user_profiles(users, self._kinds, self._settings.user_weighting)
+
+    def _d(self, users: Ints) -> Floats:
+        """An unknown user gets the public order, whatever the strategy."""
+        return np.where(users == NOBODY, 0.0, {"user": 1, "trend": 0}.get(self._settings.strategy, self._settings.d))
+
+
+class Mix:
+    """As in the paper, it knows of a user's posts and of no feedback."""
+
+    def __init__(self, community: Community, articles: Mentions, popularity: Floats, settings: Settings) -> None:
+        kinds = settings.matched_kinds
+        # Many articles share no name with a profile, and some scripts have no capitals to find names by.
+        other_kinds = [kind for kind in KINDS if kind not in kinds]
+        self._matches = [Match(community, articles, some, settings) for some in (kinds, other_kinds)]
+        self._popularity = popularity
+        self._boost = popularity * (settings.beta if settings.strategy == "boosted" else 0)
+
+    def scores(self, readers: Sequence[Reader]) -> list[Floats]:
+        users = np.array([reader.user for reader in readers])
+        return [match.cosines(users) * (1 + self._boost) for match in self._matches]
+
+    def explain(self, reader: Reader, places: Ints) -> list[Explanation]:
+        terms = (match.terms(reader.user, places) for match in self._matches)
+        return [self._explain(*parts) for parts in zip(places.tolist(), *terms, strict=True)]
+
+    def _explain(self, place: int, match: Terms, tie_break: Terms) -> Explanation:
+        interests, trends = sum(match.interests.values()), sum(match.trends.values())
+        terms = {
+            "interests": interests,
+            "trends": trends,
+            "popularity": float((interests + trends) * self._boost[place]),
+        }
+        # With a score of 0, it is the tie-break that placed the article.
+        placed_by = match if interests + trends else tie_break
+        sides = {"You post about": placed_by.interests, "Trending:": placed_by.trends}
+        weights = {opening: sum(concepts.values()) for opening, concepts in sides.items()}
+        reasons = [
+            f"{opening} {named(sides[opening])}"
+            for opening in sorted(weights, key=lambda opening: -weights[opening])
+            if weights[opening] > WORTH_SAYING * sum(weights.values())
+        ]
+        if self._boost[place] or not reasons:
+            reasons += popularity_reason(self._popularity[place])
+        return Explanation(terms, reasons or ["Recent news"])

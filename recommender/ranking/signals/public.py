@@ -1,0 +1,59 @@
+"""Signals that are the same for every reader."""
+
+from functools import cached_property
+
+from scipy.sparse import csr_array
+
+from profiles.arrays import Floats, row
+from profiles.mixing import cosine
+from recommender.catalogue import fading
+from recommender.ranking.reasons import named
+from recommender.ranking.signals.signal import Signal, Weights
+from recommender.ranking.tastes import Tastes
+from recommender.times import DAY, HOUR
+
+
+class Trends(Signal):
+    """The cosine between the trend profile and the article."""
+
+    name, side, weights, scale = "trends", "public", Weights(1, 2), 0.03
+
+    def amounts(self, tastes: Tastes) -> Floats:
+        cosines: Floats = cosine(self._t, self._a)[0]
+        return cosines
+
+    def reason(self, tastes: Tastes, place: int) -> str | None:
+        (terms,) = self.candidates.snapshot.community.by_concept(self._a[[place]].multiply(self._t).tocsr())
+        return f"Trending: {named(terms)}"
+
+    @cached_property
+    def _t(self) -> csr_array:
+        community = self.candidates.snapshot.community
+        return community.trend_profile(self.candidates.kinds, self.settings.trend_weighting, self.settings.k)
+
+    @cached_property
+    def _a(self) -> csr_array:
+        return self.candidates.snapshot.community.article_vectors(self.candidates.pool.mentions, self.candidates.kinds)
+
+
+class RecentShares(Signal):
+    """Users have shared the article in the last few hours."""
+
+    name, side, weights, scale = "recent-shares", "public", Weights(0, 7.5), 0.9
+
+    def amounts(self, tastes: Tastes) -> Floats:
+        amounts: Floats = self.candidates.shares(half_life=3 * HOUR).sum(axis=1)
+        return amounts
+
+    def reason(self, tastes: Tastes, place: int) -> str | None:
+        sharers = len(row(self.candidates.share_ages, place)[0])
+        return f"Shared by {sharers:,} accounts" if sharers > 2 else None
+
+
+class Freshness(Signal):
+    """The article is new."""
+
+    name, side, weights, scale = "freshness", "public", Weights(4.3, 4.3), 0.3
+
+    def amounts(self, tastes: Tastes) -> Floats:
+        return fading(self.candidates.ages, half_life=DAY)

@@ -1,0 +1,32 @@
+"""Signals from where an article was published."""
+
+from profiles.arrays import Floats
+from recommender.ranking.signals.signal import Signal, Weights
+from recommender.ranking.tastes import Tastes
+
+
+class SourceHabit(Signal):
+    """The reader shares or reads this source. That says more if few others share it."""
+
+    name, weights, scale = "source-habit", Weights(1.1, 1.5), 0.05
+
+    def amounts(self, tastes: Tastes) -> Floats:
+        sources = self.candidates.sources
+        habits: Floats = tastes.habits[:, sources.columns].toarray() / (sources.shares + 1) ** 0.25
+        return habits[:, sources.of_article]
+
+    def reason(self, tastes: Tastes, place: int) -> str | None:
+        verb = "read" if tastes.readers[0].feedback else "share"
+        return f"You {verb} {self.candidates.pool.articles[place].outlet}"
+
+
+class SourceSubjects(Signal):
+    """The source's usual subjects and places suit the reader better than they suit others."""
+
+    name, weights, scale = "source-subjects", Weights(4.2, 0), 2.5
+    _CHANCE = 0.001  # a cosine
+
+    def amounts(self, tastes: Tastes) -> Floats:
+        sources = self.candidates.sources
+        lift = (sources.vectors.dot(tastes.profiles) + self._CHANCE) / (sources.usual_interest + self._CHANCE)
+        return lift[:, sources.of_article]

@@ -1,0 +1,55 @@
+"""What readers have done and asked for. No snapshot holds it: each ranking reads its own readers' feedback."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from recommender.records import Action, Feedback, target_key, user_key
+from recommender.store.database import Database, among, as_list
+from recommender.store.tally import Tally
+
+_FIELDS = "name, at, action, target, until"
+_ORDER = "order by at, user, action, target_key"
+
+
+class StoredFeedback:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __iter__(self) -> Iterator[Feedback]:
+        return (Feedback(*row) for row in self._database.execute(f"select {_FIELDS} from feedback {_ORDER}"))
+
+    def save(self, feedback: Sequence[Feedback]) -> Tally:
+        tally = Tally()
+        for given in feedback:
+            key = (user_key(given.user), given.at, given.action, given.target_key)
+            stored = self._database.execute(
+                "select until from feedback where (user, at, action, target_key) = (?, ?, ?, ?)", key
+            ).fetchone()
+            if stored and given.until in (None, *stored):
+                tally.unchanged += 1
+                continue
+            row = (*key, given.user, given.target, given.until)
+            self._database.execute("replace into feedback values (?, ?, ?, ?, ?, ?, ?)", row)
+            tally += Tally(updated=1) if stored else Tally(new=1)
+        return tally
+
+    def undo(self, users: Collection[int], action: Action, target: str) -> bool:
+        """Whether there was anything to undo."""
+        with self._database.writing():
+            undoing = f"delete from feedback where user {among()} and action = ? and target_key = ?"
+            return self._database.execute(undoing, [as_list(users), action, target_key(action, target)]).rowcount > 0
+
+    def of(self, users: Collection[int], before: int) -> dict[int, list[tuple[int, Feedback]]]:
+        """By the key of a user: each piece of feedback after the key of its target, oldest first."""
+        given = defaultdict(list)
+        selecting = f"select user, target_key, {_FIELDS} from feedback where user {among()} and at < ? {_ORDER}"
+        for user, target, *row in self._database.execute(selecting, [as_list(users), before]):
+            given[user].append((target, Feedback(*row)))
+        return given
+
+    def newest(self) -> int:
+        return int(self._database.value("select coalesce(max(at), 0) from feedback"))
+
+    def between(self, start: int, end: int) -> list[Feedback]:
+        selecting = f"select {_FIELDS} from feedback where at >= ? and at < ? {_ORDER}"
+        return [Feedback(*row) for row in self._database.execute(selecting, [start, end])]

@@ -15,8 +15,8 @@ from profiles.timeline import DAY, Timeline
 
 HALF_LIFE = 14 * DAY
 DAMPING = 0.7  # the tenth post on a subject says less than the first
-ENOUGH_USERS = 30  # with fewer, headlines tell better which concepts are rare
-SIGNATURE_FROM = 0.02  # of a profile's length
+ENOUGH_USERS = 30
+SIGNATURE_FROM = 0.01  # of a profile's length
 PEERS = 100
 
 
@@ -44,9 +44,10 @@ class Audience:
         fading = (0.5 ** ((last[posts.authors] - posts.times) / HALF_LIFE)).astype(np.float32)
         counts = summed(posts.authors, np.arange(len(fading)), fading, (users + 1, len(fading))) @ posts.mentions
 
+        # With few users, headlines tell better which concepts are rare.
         by_users = rarity(users, np.bincount(counts.indices, minlength=width + 1))
         by_headlines = rarity(len(headlines.times), np.bincount(headlines.mentions.indices, minlength=width + 1))
-        rare = by_users + by_headlines * ENOUGH_USERS / (ENOUGH_USERS + users)
+        rare = by_users + by_headlines * smallness(users)
         rare /= rare[-1]
 
         profiles = _profiles(counts, rare[:-1] * vocabulary.mask(TELLING_KINDS))
@@ -78,6 +79,11 @@ class Audience:
     @cached_property
     def _signatures_by_concept(self) -> csr_array:
         return self.signatures.T.tocsr()
+
+
+def smallness(users: int) -> float:
+    """From 1 for a community of nobody, towards 0."""
+    return ENOUGH_USERS / (ENOUGH_USERS + users)
 
 
 def _profiles(counts: csr_array, weights: Floats) -> csr_array:

@@ -59,9 +59,14 @@ class Catalogue:
         return np.diff(self.share_ages.indptr)[self.places(keys)]
 
     @cached_property
+    def shared(self) -> csr_array:
+        """users × articles, fading with age."""
+        return with_values(self.share_ages, fading(self.share_ages.data)).T.tocsr()
+
+    @cached_property
     def habits(self) -> csr_array:
-        """users × outlets: shares, fading with age."""
-        return (with_values(self.share_ages, fading(self.share_ages.data)).T @ self.outlets).tocsr()
+        """users × outlets."""
+        return self.shared @ self.outlets
 
 
 def fading(ages: Floats | Ints, half_life: float = HABIT_HALF_LIFE) -> Floats:

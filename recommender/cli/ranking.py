@@ -10,7 +10,8 @@ from recommender.cli.files import FILE, articles_in, users_in
 from recommender.cli.installation import Installation, pass_installation
 from recommender.cli.output import FaultReport, counted, print_json, say, warn
 from recommender.ranking.front_page import Editor
-from recommender.ranking.ranker import PreparedPool, Ranker
+from recommender.ranking.prepared import PreparedPool
+from recommender.ranking.ranker import Ranker
 from recommender.ranking.readers import EVERYONE
 from recommender.records import exported
 from recommender.times import Moment, age, iso

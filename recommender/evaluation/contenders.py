@@ -13,7 +13,7 @@ from profiles.weighting import TREND_WEIGHTINGS
 from recommender.evaluation.rounds import Round
 from recommender.ranking.front_page import Editor
 from recommender.ranking.ranker import Ranker
-from recommender.ranking.signals import LEVELS, SIGNALS
+from recommender.ranking.signals import SIGNALS
 from recommender.settings import Settings, StrategyName
 
 Baseline = Literal["random", "newest", "most-shared"]
@@ -90,11 +90,7 @@ def _swept(sweep: Sweep, settings: Settings, dial_of: str) -> list[Contender]:
         case "signals":
             return [
                 contender("blend", {}),
-                *(
-                    contender("blend", {"without": name}, weights=settings.weights | {name: (0, 0)})
-                    for name in SIGNALS
-                    if name not in LEVELS.values()
-                ),
+                *(contender("blend", {"without": name}, weights=settings.weights | {name: (0, 0)}) for name in SIGNALS),
                 contender("blend", {"without": "popularity"}, beta=0),
             ]
 

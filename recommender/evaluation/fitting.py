@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from profiles.arrays import Bools, Floats, Ints
 from recommender.evaluation.rounds import Round
 from recommender.ranking.blend import Blend
-from recommender.ranking.signals import LEVELS, SIGNALS, weights_of
+from recommender.ranking.signals import SIGNALS, weights_of
 from recommender.ranking.signals.signal import Weights
 from recommender.settings import HEAVIEST, Settings
 
@@ -37,24 +37,22 @@ class Cases:
     def per_question(self, amounts: Floats) -> Floats:
         return np.add.reduceat(amounts, np.cumsum(self.sizes) - self.sizes)
 
-    def odds(self, scores: Floats) -> tuple[Floats, Floats]:
-        """Each article's chance within its question, and each question's log Σ exp(score)."""
+    def chances(self, scores: Floats) -> Floats:
+        """Of each article within its question, in a draw by exp(score)."""
         highest = np.maximum.reduceat(scores, np.cumsum(self.sizes) - self.sizes)
         odds = self.stands_for * np.exp(scores - np.repeat(highest, self.sizes))
-        totals = self.per_question(odds)
-        return odds / np.repeat(totals, self.sizes), highest + np.log(totals)
+        return odds / np.repeat(self.per_question(odds), self.sizes)
 
 
 class Fitter:
     def __init__(self, settings: Settings, seed: int) -> None:
         self._settings, self._draws = settings, np.random.default_rng(seed)
         self._cases: dict[str, list[Cases]] = defaultdict(list)
-        self._is_personal = np.array([signal.side == "personal" for signal in SIGNALS.values()])
-        self._dial = np.where(self._is_personal, settings.d, 1 - settings.d)
+        self._dial = np.array([settings.d if s.side == "personal" else 1 - settings.d for s in SIGNALS.values()])
 
     def add(self, round_: Round) -> None:
         prepared = round_.prepared
-        blend = Blend(prepared.personal_values(self._settings), prepared.popularity, self._settings)
+        blend = Blend(prepared, self._settings)
         known = [number for number, reader in enumerate(round_.readers) if reader.has_tastes]
         for batch in prepared.batches(self._draws.permutation(known)[:MOST_QUESTIONS_PER_ROUND].tolist()):
             relevant, part = round_.relevant[batch], min(MOST_RIVALS / len(blend.boost), 1)
@@ -75,18 +73,15 @@ class Fitter:
     def fit(self, pools: list[str]) -> dict[str, Weights]:
         """The weights for other pools stay as they are, and so does a weight on which there is no evidence."""
         weights = np.array(list(weights_of(self._settings).values()), dtype=float)
-        cases = {pool: _joined(own) for pool, own in self._cases.items() if own}
         for pool in pools:
-            weights[:, POOLS.index(pool)] = self._fit(cases[pool], weights[:, POOLS.index(pool)])
-        if len(cases) == len(POOLS):
-            self._level(weights, [cases[pool] for pool in POOLS])
+            weights[:, POOLS.index(pool)] = self._fit(_joined(self._cases[pool]), weights[:, POOLS.index(pool)])
         return {name: Weights(*own) for name, own in zip(SIGNALS, weights.round(DECIMALS).tolist(), strict=True)}
 
     def _fit(self, cases: Cases, start: Floats) -> Floats:
-        """Maximises the chance that a draw by exp(score) hits a relevant article."""
+        """Maximises the chance that a draw hits a relevant article."""
 
         def loss(weights: Floats) -> tuple[float, Floats]:
-            chances, _ = cases.odds(self._scores(cases, weights))
+            chances = cases.chances((self._dial * weights).astype(np.float32) @ cases.values + cases.boost)
             hit = np.repeat(hits := cases.per_question(chances * cases.relevant), cases.sizes)
             slopes = (chances * (cases.relevant - hit) / (hit + UNFORESEEABLE)).astype(np.float32)
             moved = weights - start
@@ -95,28 +90,6 @@ class Fitter:
 
         fitted: Floats = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(0, HEAVIEST)] * len(start)).x
         return fitted
-
-    def _level(self, weights: Floats, cases: list[Cases]) -> None:
-        """Sets the levels so that an average article of either kind is as likely as the other.
-
-        How likely the kinds are cannot be learned: unshared articles that came from links were all shared later.
-        """
-        personal, public = (list(SIGNALS).index(LEVELS[side]) for side in ("personal", "public"))
-        weights[[personal, public]] = 0
-        for level, dial in ((public, 1.0 * ~self._is_personal), (personal, self._dial)):
-            averages = np.array(
-                [_average(own, (dial * weights[:, kind]) @ own.values + own.boost) for kind, own in enumerate(cases)]
-            )
-            weights[level] = ((averages.max() - averages) / dial[level]).clip(max=HEAVIEST)
-
-    def _scores(self, cases: Cases, weights: Floats) -> Floats:
-        scores: Floats = (self._dial * weights).astype(np.float32) @ cases.values + cases.boost
-        return scores
-
-
-def _average(cases: Cases, scores: Floats) -> float:
-    """The log of the mean of exp(score), for the median question."""
-    return float(np.median(cases.odds(scores)[1] - np.log(cases.per_question(cases.stands_for))))
 
 
 def _joined(parts: list[Cases]) -> Cases:

@@ -12,7 +12,7 @@ import numpy as np
 from profiles.arrays import Bools, Ints, positions
 from profiles.community import NOBODY
 from recommender.pipeline.given_articles import pool_of
-from recommender.ranking.ranker import PreparedPool
+from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.readers import Reader, load_readers
 from recommender.records import ARTICLE_ACTIONS, Article, user_key
 from recommender.settings import SnapshotSettings

@@ -45,7 +45,7 @@ def tune(rounds: Iterable[Round], period: Period, settings: Settings, seed: int)
     results = board.results()
     checks = [pair for pair in zip(results[::2], results[1::2], strict=True) if pair[0].questions >= FEWEST_TO_CHECK]
     # Only what has been checked may change.
-    fitted = _fitted(fitter, settings, [pair[0].pool for pair in checks]) if checks else settings
+    fitted = _fitted(fitter, settings, [pair[0].pool for pair in checks])
     return Tuning(checked_from, {pool: fitter.questions(pool) for pool in POOLS}, fitted, checks)
 
 

@@ -16,6 +16,7 @@ from profiles.arrays import (
     scale_rows,
     with_values,
 )
+from profiles.audience import Audience, smallness
 from profiles.community import UNSTATED_CONCEPTS
 from profiles.concepts import Concept, Kind
 from profiles.mixing import length, unit_length
@@ -24,6 +25,8 @@ from recommender.digests import digest
 from recommender.ranking.phrases import PhraseFinder, words_within
 from recommender.snapshots import Pool, Snapshot
 
+CHANCE = 0.001  # a cosine that means nothing
+UNCLAIMED, CLAIMED_ELSEWHERE = 0.0005, 0.05  # a small community is no proof that a subject is rare
 SOURCE_NAME_WEIGHT = 0.5
 SLIGHT = 0.01  # of a source's vector
 
@@ -31,8 +34,8 @@ SLIGHT = 0.01  # of a source's vector
 class Vectors:
     """Rows of concept weights, to be multiplied with many profiles."""
 
-    def __init__(self, matrix: csr_array) -> None:
-        self.matrix = matrix
+    def __init__(self, matrix: csr_array, audience: Audience) -> None:
+        self.matrix, self._audience = matrix, audience
         used = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
         self._columns = np.where(used, np.cumsum(used, dtype=np.int32) - 1, -1)
         self._narrow = move_columns(matrix, self._columns, int(used.sum()) + 1)
@@ -44,6 +47,29 @@ class Vectors:
         dense[self._columns[profiles.indices], owners] = profiles.data  # unused concepts land in the spare row
         products: Floats = (self._narrow @ dense).T
         return products
+
+    def lift(self, profiles: csr_array) -> Floats:
+        """The products, as multiples of their mean over all users."""
+        return (self.dot(profiles) + CHANCE * length(profiles)[:, np.newaxis]) / self._usual
+
+    def claim(self, profiles: csr_array) -> Floats:
+        """The products, lowered where other users' profiles fit well too."""
+        return self.dot(profiles) / self._claimed
+
+    @cached_property
+    def _usual(self) -> Floats:
+        usual: Floats = self.matrix @ self._audience.usual + CHANCE
+        return usual
+
+    @cached_property
+    def _claimed(self) -> Floats:
+        """About the sum of all users' squared products."""
+        claimed: Floats = (
+            self.matrix.power(2) @ self._audience.claims
+            + UNCLAIMED
+            + CLAIMED_ELSEWHERE * smallness(self._audience.users)
+        )
+        return claimed
 
 
 class Candidates:
@@ -60,31 +86,21 @@ class Candidates:
 
     @cached_property
     def concepts(self) -> Vectors:
-        return Vectors(scale_columns(self.pool.mentions.over(self.audience.vocabulary), self.rarity > 0))
+        return Vectors(scale_columns(self.pool.mentions.over(self.audience.vocabulary), self.rarity > 0), self.audience)
 
     @cached_property
     def vectors(self) -> Vectors:
-        return Vectors(self.as_vectors(self.concepts.matrix))
+        return Vectors(self.as_vectors(self.concepts.matrix), self.audience)
 
     def as_vectors(self, concepts: csr_array) -> csr_array:
         weighted = scale_columns(concepts, self.rarity)
         return scale_rows(weighted, 1 / np.sqrt(length(weighted) ** 2 + UNSTATED_CONCEPTS))
 
     @cached_property
-    def usual_interest(self) -> Floats:
-        """The mean over all users of the cosine with each article."""
-        usual: Floats = self.vectors.matrix @ self.audience.usual
-        return usual
-
-    @cached_property
-    def claimed(self) -> Floats:
-        """About the sum over all users of the squared cosine with each article."""
-        claimed: Floats = self.vectors.matrix.power(2) @ self.audience.claims
-        return claimed
-
-    @cached_property
     def said(self) -> Vectors:
-        return Vectors(unit_length(scale_columns(self.catalogue.said[self.places].sqrt(), np.sqrt(self.rarity))))
+        return Vectors(
+            unit_length(scale_columns(self.catalogue.said[self.places].sqrt(), np.sqrt(self.rarity))), self.audience
+        )
 
     def shares(self, half_life: float) -> csr_array:
         """articles × users, fading with age."""
@@ -134,6 +150,5 @@ class Sources:
             unit_length(scale_columns(said.sqrt(), rarity**2))
             + SOURCE_NAME_WEIGHT * unit_length(scale_columns(named, rarity))
         )
-        self.vectors = Vectors(with_values(vectors, vectors.data * (vectors.data >= SLIGHT)))
+        self.vectors = Vectors(with_values(vectors, vectors.data * (vectors.data >= SLIGHT)), audience)
         """What sets each source apart: the rare concepts of the posts that shared it, and the words in its name."""
-        self.usual_interest: Floats = self.vectors.matrix @ audience.usual

@@ -10,9 +10,11 @@ from scipy.sparse import csr_array, hstack
 from profiles.arrays import Bools, Floats, Ints, incidence, row, scale_columns
 from recommender.ranking.headlines import headline
 from recommender.ranking.phrases import words_of
-from recommender.ranking.ranker import PreparedPool, Ranker, Ranking
+from recommender.ranking.prepared import PreparedPool
+from recommender.ranking.ranker import Ranker, Ranking
 from recommender.ranking.readers import EVERYONE, Reader
 from recommender.ranking.reasons import Explanation
+from recommender.ranking.signals.requests import LessLikeThis
 from recommender.ranking.tastes import Tastes
 from recommender.records import Article
 from recommender.settings import Settings
@@ -20,6 +22,7 @@ from recommender.snapshots import Snapshot
 from recommender.urls import host_of
 
 SCREEN = 10  # cards
+DISLIKED = 0.005  # a squared cosine
 DISCOVERY = "Something different from your usual"
 
 
@@ -107,8 +110,11 @@ class Editor:
         mixes = self._settings.strategy not in ("user", "trend") and 0 < self._settings.d < 1
         if not (mixes and reader.has_tastes and len(leads) > SCREEN):
             return leads[:0]
-        (fit,) = self._candidates.vectors.dot(Tastes([reader], self._candidates).profiles)
+        candidates, tastes = self._candidates, Tastes([reader], self._candidates)
+        (fit,) = candidates.vectors.dot(tastes.profiles)
         rest = leads[SCREEN:]
+        if reader.given("less"):
+            rest = rest[LessLikeThis(candidates, self._settings).amounts(tastes)[0, rest] < DISLIKED]
         discoveries: Ints = self._public_order[np.isin(self._public_order, rest[fit[rest] <= np.median(fit)])]
         return discoveries
 

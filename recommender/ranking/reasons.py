@@ -44,9 +44,16 @@ def without_echoes(concepts: Sequence[Concept]) -> list[Concept]:
 
 def named(terms: dict[Concept, float]) -> str:
     """Given largest first. Names and hashtags say more than words, so words are listed only where those add little."""
-    telling = [concept for concept, term in terms.items() if term >= TELLING * max(terms.values())]
-    names = [concept for concept in telling if concept.kind in ("entity", "hashtag")]
-    return listed([shown(concept) for concept in without_echoes(names or telling)])
+    return listed([shown(concept) for concept in without_echoes(list(telling_names(terms) or _telling(terms)))])
+
+
+def telling_names(terms: dict[Concept, float]) -> dict[Concept, float]:
+    return {concept: term for concept, term in _telling(terms).items() if concept.kind in ("entity", "hashtag")}
+
+
+def _telling(terms: dict[Concept, float]) -> dict[Concept, float]:
+    least = TELLING * max(terms.values())
+    return {concept: term for concept, term in terms.items() if term >= least}
 
 
 def listed(items: Sequence[str]) -> str:

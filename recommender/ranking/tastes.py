@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiles.arrays import incidence, scale_rows, summed
+from profiles.arrays import incidence, ratio, scale_columns, scale_rows, summed, with_values
 from profiles.community import NOBODY
 from recommender.catalogue import fading
 from recommender.ranking.candidates import Candidates
@@ -18,7 +18,7 @@ from recommender.records import Action
 WORTH_IN_POSTS: dict[Action, float] = {"open": 0.5, "save": 2, "more": 2}
 INTEREST_IN_POSTS = 3
 FOLLOW_IN_REPOSTS = 1
-UNTOLD_REPOSTS = 2  # so that one repost does not make an account all-important
+UNTOLD_TIES = 2  # so that a single tie does not make an account all-important
 _WORD = re.compile(r"\w+")
 
 
@@ -62,12 +62,21 @@ class Tastes:
 
     @cached_property
     def trusted(self) -> csr_array:
-        """readers × users: those whom each follows or reposts, with weights that sum to less than 1."""
+        """readers × users: those whom each follows or reposts."""
         followers = np.repeat(np.arange(len(self.readers)), [len(reader.follows) for reader in self.readers])
         followed = np.array([user for reader in self.readers for user in reader.follows], dtype=int)
         reposts = self._catalogue.reposts[self.users]
-        trust = reposts + incidence(followers, followed, reposts.shape) * FOLLOW_IN_REPOSTS
-        return scale_rows(trust, 1 / (trust.sum(axis=1) + UNTOLD_REPOSTS))
+        return _parts(reposts + incidence(followers, followed, reposts.shape) * FOLLOW_IN_REPOSTS)
+
+    @cached_property
+    def fellows(self) -> csr_array:
+        """readers × users: those who shared what each shared or read. An article that many shared says less."""
+        sharers = self._catalogue.share_ages > 0
+        picked = (self._catalogue.shared[self.users] + self._read) > 0
+        common = scale_columns(picked, ratio(1, np.diff(sharers.indptr))) @ sharers
+        return _parts(
+            with_values(common, common.data * (common.indices != np.repeat(self.users, np.diff(common.indptr))))
+        )
 
     @cached_property
     def habits(self) -> csr_array:
@@ -96,3 +105,7 @@ class Tastes:
         vocabulary, readers = self._audience.vocabulary, np.array([number for number, _ in typed], dtype=int)
         columns = vocabulary.find("word", [word for _, word in typed])
         return incidence(readers[columns >= 0], columns[columns >= 0], (len(self.readers), len(vocabulary)))
+
+
+def _parts(ties: csr_array) -> csr_array:
+    return scale_rows(ties, 1 / (ties.sum(axis=1) + UNTOLD_TIES))

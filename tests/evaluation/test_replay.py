@@ -48,7 +48,9 @@ def test_a_replay_gives_what_rank_gives_with_only_the_past(community, trendweave
 
 def test_a_first_share_gives_nothing_away(trendweave):
     """Each user shares an article that nothing but that share connects to them."""
-    slugs = [f"https://site{n}.example/news/alpha{n}-beta{n}-gamma{n}-delta{n}" for n in range(40)]
+    slugs = [
+        f"https://{a}{b}.example/news/{a}{b}ka-{a}{b}lo-{a}{b}mu-{a}{b}ne-{a}{b}pi" for a in "bcdfghjk" for b in "aeiou"
+    ]
     trendweave.load(
         [post(f"u{n}", "Hello", 30) for n in range(40)]
         + [post(f"u{n}", slug, 1 + n / 2) for n, slug in enumerate(slugs)]

@@ -1,7 +1,7 @@
 """The signals of `blend`. To add one, subclass `Signal` and list it here."""
 
 from recommender.errors import TrendweaveError
-from recommender.ranking.signals import levels, people, public, requests, sources, subjects
+from recommender.ranking.signals import people, public, requests, sources, subjects
 from recommender.ranking.signals.signal import Signal, Weights
 from recommender.settings import Settings
 
@@ -12,20 +12,19 @@ _ALL: list[type[Signal]] = [
     sources.SourceHabit,
     sources.SourceSubjects,
     people.PeersInterests,
+    people.FollowedInterests,
     people.PeersShares,
+    people.FellowShares,
     people.FollowedShares,
     people.SharersWords,
     requests.TypedInterests,
     requests.MoreLikeThis,
     requests.LessLikeThis,
-    levels.PersonalLevel,
     public.Trends,
     public.RecentShares,
     public.Freshness,
-    levels.PublicLevel,
 ]
 SIGNALS = {signal.name: signal for signal in _ALL}
-LEVELS = {signal.side: signal.name for signal in (levels.PersonalLevel, levels.PublicLevel)}
 
 
 def weights_of(settings: Settings) -> dict[str, Weights]:

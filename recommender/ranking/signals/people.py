@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from profiles.arrays import Floats, row
-from recommender.ranking.reasons import NAMED, listed, named
+from recommender.ranking.reasons import NAMED, listed, named, telling_names
 from recommender.ranking.signals.signal import Signal, Weights
 from recommender.ranking.tastes import Tastes
 from recommender.times import HOUR
@@ -15,31 +15,47 @@ from recommender.times import HOUR
 class PeersInterests(Signal):
     """The article suits the users who are most like the reader better than it suits others."""
 
-    name, weights, scale = "peers-interests", Weights(0.8, 1), 0.3
+    name, weights, scale = "peers-interests", Weights(0.7, 1.6), 0.3
+    telling = 2.5
 
     def amounts(self, tastes: Tastes) -> Floats:
-        candidates = self.candidates
-        return candidates.vectors.dot(tastes.peers @ candidates.audience.signatures) / (
-            candidates.usual_interest + 0.001
-        )
+        return self.candidates.vectors.lift(tastes.peers @ self.candidates.audience.signatures)
+
+    def reason(self, tastes: Tastes, place: int) -> str | None:
+        return "A subject of people with interests like yours"
+
+
+class FollowedInterests(Signal):
+    """The article suits the accounts that the reader follows or reposts better than it suits others."""
+
+    name, weights, scale = "followed-interests", Weights(1.1, 1), 0.8
+    telling = 1
+
+    def amounts(self, tastes: Tastes) -> Floats:
+        return self.candidates.vectors.lift(tastes.trusted @ self.candidates.audience.signatures)
+
+    def reason(self, tastes: Tastes, place: int) -> str | None:
+        return "A subject of accounts that you follow or repost"
 
 
 class SharersWords(Signal):
-    """The cosine between the reader's profile and the posts that shared the article."""
+    """The posts that shared the article fit the reader's profile, and few others' profiles."""
 
-    name, weights, scale = "sharers-words", Weights(0, 3), 0.003
+    name, weights, scale = "sharers-words", Weights(0, 3.2), 0.03
 
     def amounts(self, tastes: Tastes) -> Floats:
-        return self.candidates.said.dot(tastes.profiles)
+        return self.candidates.said.claim(tastes.profiles)
 
     def reason(self, tastes: Tastes, place: int) -> str | None:
-        return f"Shared in posts on {named(self.candidates.terms(tastes.profiles, self.candidates.said, place))}"
+        # The plain words of a post say too little about the article.
+        names = telling_names(self.candidates.terms(tastes.profiles, self.candidates.said, place))
+        return f"Shared in posts on {named(names)}" if names else None
 
 
 class PeersShares(Signal):
     """Users who are like the reader have just shared the article."""
 
-    name, weights, scale = "peers-shares", Weights(0, 0.8), 0.0002
+    name, weights, scale = "peers-shares", Weights(0, 1.1), 0.0001
     sentence = "Shared by {}, with interests like yours"
     close = 0.999
     """Sharers are named from this part of the mean weight."""
@@ -68,9 +84,19 @@ class PeersShares(Signal):
 class FollowedShares(PeersShares):
     """Accounts that the reader follows or reposts have just shared the article."""
 
-    name, weights, scale = "followed-shares", Weights(0, 0.7), 0.0005
+    name, weights, scale = "followed-shares", Weights(0, 0.4), 0.0005
     sentence = "Shared by {}, whom you follow or repost"
     close = 1e-9
 
     def whose(self, tastes: Tastes) -> csr_array:
         return tastes.trusted
+
+
+class FellowShares(PeersShares):
+    """Users who have shared the same articles as the reader before have just shared this one."""
+
+    name, weights, scale = "fellow-shares", Weights(0, 0.35), 0.0006
+    sentence = "Shared by {}, with picks like yours"
+
+    def whose(self, tastes: Tastes) -> csr_array:
+        return tastes.fellows

@@ -16,7 +16,7 @@ from recommender.times import DAY, HOUR
 class Trends(Signal):
     """The cosine between the trend profile and the article."""
 
-    name, side, weights, scale = "trends", "public", Weights(1, 2), 0.03
+    name, side, weights, scale = "trends", "public", Weights(1, 1), 0.03
 
     def amounts(self, tastes: Tastes) -> Floats:
         cosines: Floats = cosine(self._t, self._a)[0]
@@ -39,7 +39,7 @@ class Trends(Signal):
 class RecentShares(Signal):
     """Users have shared the article in the last few hours."""
 
-    name, side, weights, scale = "recent-shares", "public", Weights(0, 7.5), 0.9
+    name, side, weights, scale = "recent-shares", "public", Weights(0, 7), 0.9
 
     def amounts(self, tastes: Tastes) -> Floats:
         amounts: Floats = self.candidates.shares(half_life=3 * HOUR).sum(axis=1)
@@ -53,7 +53,7 @@ class RecentShares(Signal):
 class Freshness(Signal):
     """The article is new."""
 
-    name, side, weights, scale = "freshness", "public", Weights(4.3, 4.3), 0.3
+    name, side, weights, scale = "freshness", "public", Weights(5, 5), 0.3
 
     def amounts(self, tastes: Tastes) -> Floats:
         return fading(self.candidates.ages, half_life=DAY)

@@ -15,7 +15,7 @@ from recommender.records import Action
 class TypedInterests(Signal):
     """The article has the words of an interest that the reader typed."""
 
-    name, weights, scale = "typed-interests", Weights(4, 4), 0.25
+    name, weights, scale = "typed-interests", Weights(6, 6), 0.25
 
     def amounts(self, tastes: Tastes) -> Floats:
         matches = np.zeros((len(tastes.readers), len(self.candidates.places)))

@@ -27,6 +27,8 @@ class Signal(ABC):
     """The defaults."""
     scale: ClassVar[float] = 1
     """The amount from which more of it matters less and less."""
+    telling: ClassVar[float] = 0
+    """The value above which it may be given as a reason."""
 
     def __init__(self, candidates: Candidates, settings: Settings) -> None:
         self.candidates, self.settings = candidates, settings
@@ -39,5 +41,5 @@ class Signal(ABC):
         return np.log1p(self.amounts(tastes) / self.scale)
 
     def reason(self, tastes: Tastes, place: int) -> str | None:
-        """For a single reader and an article on which the signal is not 0: what to say, if anything."""
+        """For a single reader and an article with a telling value: what to say, if anything."""
         return None

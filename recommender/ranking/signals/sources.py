@@ -1,6 +1,7 @@
 """Signals from where an article was published."""
 
 from profiles.arrays import Floats
+from recommender.ranking.reasons import named
 from recommender.ranking.signals.signal import Signal, Weights
 from recommender.ranking.tastes import Tastes
 
@@ -8,7 +9,7 @@ from recommender.ranking.tastes import Tastes
 class SourceHabit(Signal):
     """The reader shares or reads this source. That says more if few others share it."""
 
-    name, weights, scale = "source-habit", Weights(1.1, 1.5), 0.05
+    name, weights, scale = "source-habit", Weights(1.1, 1.2), 0.04
 
     def amounts(self, tastes: Tastes) -> Floats:
         sources = self.candidates.sources
@@ -24,9 +25,13 @@ class SourceSubjects(Signal):
     """The source's usual subjects and places suit the reader better than they suit others."""
 
     name, weights, scale = "source-subjects", Weights(4.2, 0), 2.5
-    _CHANCE = 0.001  # a cosine
+    telling = 1
 
     def amounts(self, tastes: Tastes) -> Floats:
         sources = self.candidates.sources
-        lift = (sources.vectors.dot(tastes.profiles) + self._CHANCE) / (sources.usual_interest + self._CHANCE)
-        return lift[:, sources.of_article]
+        return sources.vectors.lift(tastes.profiles)[:, sources.of_article]
+
+    def reason(self, tastes: Tastes, place: int) -> str | None:
+        sources = self.candidates.sources
+        subjects = self.candidates.terms(tastes.profiles, sources.vectors, sources.of_article[place])
+        return f"This source covers {named(subjects)}"

@@ -11,7 +11,7 @@ from recommender.ranking.tastes import Tastes
 class Interests(Signal):
     """The cosine between the reader's profile and the article."""
 
-    name, weights, scale = "interests", Weights(1.4, 0.3), 0.02
+    name, weights, scale = "interests", Weights(1.8, 0.2), 0.02
 
     def amounts(self, tastes: Tastes) -> Floats:
         return self.candidates.vectors.dot(tastes.profiles)
@@ -24,17 +24,16 @@ class Interests(Signal):
 class Speciality(Interests):
     """The article fits the reader's profile, and few others' profiles."""
 
-    name, weights, scale = "speciality", Weights(4.1, 0.6), 0.35
-    _UNCLAIMED = 0.002
+    name, weights, scale = "speciality", Weights(4, 0), 0.35
 
     def amounts(self, tastes: Tastes) -> Floats:
-        return super().amounts(tastes) / (self.candidates.claimed + self._UNCLAIMED)
+        return self.candidates.vectors.claim(tastes.profiles)
 
 
 class OwnName(Signal):
     """The article has a rare word from the reader's handle, best of all one that the reader uses."""
 
-    name, weights, scale = "own-name", Weights(1.9, 1.4), 0.001
+    name, weights, scale = "own-name", Weights(1.8, 1.2), 0.0005
 
     def amounts(self, tastes: Tastes) -> Floats:
         return self.candidates.concepts.dot(self._words(tastes))

@@ -1,0 +1,70 @@
+"""A pool, with the work that rankers of different settings can share."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from profiles.arrays import Floats, Ints
+from profiles.concepts import Kind
+from recommender.popularity.outlook import percentile
+from recommender.ranking.candidates import Candidates
+from recommender.ranking.readers import Reader
+from recommender.ranking.signals import SIGNALS
+from recommender.ranking.tastes import Tastes
+from recommender.settings import Settings
+from recommender.snapshots import Pool, Snapshot
+
+SCORES_AT_ONCE = 500_000
+MOST_READERS_AT_ONCE = 500
+
+Asker = TypeVar("Asker", Reader, int)
+
+
+class PersonalValues:
+    """The values of the personal signals. No weight changes them, so blends that differ in weights share them."""
+
+    def __init__(self, candidates: Candidates, settings: Settings) -> None:
+        self.candidates = candidates
+        self.signals = {name: kind(candidates, settings) for name, kind in SIGNALS.items() if kind.side == "personal"}
+        self.of = lru_cache(maxsize=1)(self._of)
+
+    def _of(self, readers: tuple[Reader, ...]) -> tuple[Tastes, dict[str, Floats]]:
+        tastes = Tastes(readers, self.candidates)
+        return tastes, {name: signal.values(tastes) for name, signal in self.signals.items()}
+
+
+class PreparedPool:
+    def __init__(self, snapshot: Snapshot, pool: Pool) -> None:
+        self.snapshot, self.pool = snapshot, pool
+        self.popularity = percentile(pool.shares, among=snapshot.recent.shares)
+        self._personal: dict[tuple[Kind, ...], PersonalValues] = {}
+
+    def personal_values(self, settings: Settings) -> PersonalValues:
+        kinds = settings.matched_kinds
+        if kinds not in self._personal:
+            self._personal[kinds] = PersonalValues(Candidates(self.snapshot, self.pool, kinds), settings)
+        return self._personal[kinds]
+
+    def candidates(self, settings: Settings) -> Candidates:
+        return self.personal_values(settings).candidates
+
+    @cached_property
+    def recent(self) -> "PreparedPool":
+        return self if self.pool is self.snapshot.recent else PreparedPool(self.snapshot, self.snapshot.recent)
+
+    @cached_property
+    def otherwise(self) -> Ints:
+        """The order of articles with equal scores: by shares, and then newest first."""
+        articles, shares = self.pool.articles, self.pool.shares.tolist()
+        order = sorted(
+            range(len(articles)), key=lambda n: (-shares[n], -(articles[n].published_at or 0), articles[n].url)
+        )
+        return np.array(order, dtype=int)
+
+    def batches(self, readers: Sequence[Asker]) -> Iterator[Sequence[Asker]]:
+        at_once = min(
+            max(SCORES_AT_ONCE // max(len(self.popularity), len(self.recent.popularity), 1), 1), MOST_READERS_AT_ONCE
+        )
+        return (readers[start : start + at_once] for start in range(0, len(readers), at_once))

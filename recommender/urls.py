@@ -20,6 +20,9 @@ _TRACKING_AFTER_SLUG = re.compile(
     re.IGNORECASE,
 )
 _SLUG = re.compile(r"[^\W\d_]{2}([-_][^\W_]{1,30}){3}")
+# After a whole headline, little but an identifier or a page number can choose the page.
+_LONG_SLUG = re.compile(r"[^\W\d_]{2}([-_][^\W_]{1,30}){4}")
+_CHOOSING = re.compile(r".*(id|page|date|year|story|article|item|slug|lang|no|num|number)|[pqv]|pg|hl", re.IGNORECASE)
 _AMP_PARAMETER = re.compile(r"_?amp(=.*)?|(outputtype|output|format)=amp|amp_(js_v|gsa)=.*|usqp=.*", re.IGNORECASE)
 _AMP_CACHE = re.compile(
     r"https?://(?:(?:[\w-]+\.)?cdn\.ampproject\.org/[cv]|(?:www\.)?google\.[a-z.]{2,6}/amp)/(?:s/)?(.+\..+)",
@@ -46,6 +49,7 @@ def canonical_key(url: str) -> str:
     parts = urlsplit(_out_of_amp_cache(url))
     path = _AMP_IN_PATH.sub("", unquote(parts.path)).removesuffix("/index.html").rstrip("/")
     after_slug = bool(parts.query and _SLUG.search(path))
+    after_headline = after_slug and _LONG_SLUG.search(path)
     query = sorted(
         unquote(parameter)
         for parameter in parts.query.replace("&amp;", "&").split("&")
@@ -53,6 +57,7 @@ def canonical_key(url: str) -> str:
         and not _AMP_PARAMETER.fullmatch(parameter)
         and not _TRACKING.fullmatch(name := parameter.partition("=")[0])
         and not (after_slug and _TRACKING_AFTER_SLUG.fullmatch(name))
+        and (not after_headline or _CHOOSING.fullmatch(name))
     )
     return _site(parts) + path + ("?" + "&".join(query) if query else "")
 

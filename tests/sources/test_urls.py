@@ -58,3 +58,9 @@ def test_a_readers_address_leads_to_the_same_page(tail):
 )
 def test_titles_from_slugs(url, title):
     assert slug_title(url) == title
+
+
+def test_after_a_whole_headline_only_what_may_choose_the_page_counts():
+    page = "https://news.example/senate-passes-the-farm-bill"
+    assert canonical_key(f"{page}?logged_out=true&il=0") == canonical_key(page)
+    assert len({canonical_key(f"{page}?{query}") for query in ("", "page=2", "StoryID=1", "StoryID=2")}) == 4

@@ -5,6 +5,7 @@ import click
 import pytest
 
 from recommender.cli import main
+from recommender.ranking.signals import SIGNALS
 from recommender.settings import SETTINGS, Settings
 
 ROOT = Path(__file__).parent.parent
@@ -39,3 +40,8 @@ def test_links_lead_to_files_and_examples_run(document):
     assert [path for path in re.findall(r"\]\(([\w/.-]+)", text) if not (document.parent / path).exists()] == []
     for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(example, {})
+
+
+def test_every_signal_is_documented():
+    manual = (ROOT / "docs/ranking.md").read_text()
+    assert [name for name, signal in SIGNALS.items() if f"| `{name}` | {signal.side} |" not in manual] == []

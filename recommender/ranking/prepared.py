@@ -56,12 +56,12 @@ class PreparedPool:
 
     @cached_property
     def otherwise(self) -> Ints:
-        """The order of articles with equal scores: by shares, and then newest first."""
-        articles, shares = self.pool.articles, self.pool.shares.tolist()
-        order = sorted(
-            range(len(articles)), key=lambda n: (-shares[n], -(articles[n].published_at or 0), articles[n].url)
-        )
-        return np.array(order, dtype=int)
+        """The order of articles with equal scores: by shares, newest first, and the plainest address first."""
+        merits = [
+            (-shares, -(article.published_at or 0), len(article.url), article.url)
+            for article, shares in zip(self.pool.articles, self.pool.shares.tolist(), strict=True)
+        ]
+        return np.array(sorted(range(len(merits)), key=merits.__getitem__), dtype=int)
 
     def batches(self, readers: Sequence[Asker]) -> Iterator[Sequence[Asker]]:
         at_once = min(

@@ -130,3 +130,11 @@ def test_both_kinds_of_article_reach_a_first_screen(community):
 def test_each_signal_from_posts_tells_articles_apart(community, name):
     cards = community.ask("feed", "gridwatcher", "--at", NOW, "--top", 100)
     assert len({card["terms"].get(name) for card in cards}) > 1
+
+
+def test_a_shared_page_is_no_fresher_at_another_address(trendweave):
+    plain = article("bees-swarm", hours_ago=9)
+    mirror = plain | {"url": "https://news.example/amp/bees-swarm", "published_at": ago(1)}
+    trendweave.load([plain, post("a", plain["url"], 9)])
+    scores = trendweave.rank([mirror, plain], ["me"])["me"]
+    assert (list(scores), len(set(scores.values()))) == ([plain["url"], mirror["url"]], 1)

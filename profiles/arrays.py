@@ -80,5 +80,6 @@ def with_values(matrix: csr_array, values: Floats | Bools) -> csr_array:
 
 def row(matrix: csr_array, number: int) -> tuple[Ints, Floats]:
     """One row's columns and values; much faster than indexing."""
+    number %= matrix.shape[0]
     entries = slice(matrix.indptr[number], matrix.indptr[number + 1])
     return matrix.indices[entries], matrix.data[entries]

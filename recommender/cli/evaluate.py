@@ -96,13 +96,14 @@ def _evaluate(
     settings = installation.settings().changed(dict(trial.partition("=")[::2] for trial in trials))
     period = replaying.period_of(installation, start, end, step_hours, usual=7 * DAY)
     hindsight, dates = replaying.hindsight_of(installation, period, linked), f"{iso(period.start)} to {iso(period.end)}"
+    wanted: dict[Any, str]
     if protocol == "paper":
         rounds, notes = hindsight.paper(settings.for_snapshot()), [f"The paper's protocol on {dates}.", PAPER_LEAKS]
-        wanted = f"{FEWEST_RELEVANT_IN_PAPER} or more new articles"
+        wanted = {"period": f"{FEWEST_RELEVANT_IN_PAPER} or more new articles"}
     else:
-        rounds = hindsight.replay(settings.for_snapshot(), dict.fromkeys(pools or ("fresh", "circulating")))
+        wanted = {pool: f"an article of the {pool} pool" for pool in pools or ("fresh", "circulating")}
+        rounds = hindsight.replay(settings.for_snapshot(), wanted)
         notes = [f"A replay of {dates}, with a ranking every {period.step / HOUR:g} hours."]
-        wanted = "a recent article"
 
     contenders = line_up(settings, strategies, sweeps, page)
     board = Scoreboard(contenders, sorted(set(cutoffs)), seed)
@@ -111,10 +112,13 @@ def _evaluate(
         answers = {contender: contender.answers(round_, max(DEPTH, *cutoffs), seed) for contender in contenders}
         for recorder in recorders:
             recorder.add(round_, answers)
-    if results := board.results():
+    results = board.results()
+    for pool in sorted(wanted.keys() - {result.pool for result in results}):
+        warn(f"Nobody shared, saved or liked {wanted[pool]} from {dates}.")
+    if results:
         _present(results, notes, settings, html, as_json)
     else:
-        warn(f"Nothing to evaluate: nobody shared, saved or liked {wanted} from {dates}. {installation.dates()}")
+        warn(f"So there is nothing to report. {installation.dates('; choose a period with --from and --to')}")
 
 
 def _present(results: list["Result"], notes: list[str], settings: Settings, html: Path | None, as_json: bool) -> None:

@@ -7,6 +7,7 @@ from recommender.cli.installation import Installation, pass_installation
 from recommender.cli.output import print_json, print_table, say, warn
 from recommender.errors import TrendweaveError
 from recommender.harvest import Harvest
+from recommender.ranking.front_page import is_from
 from recommender.ranking.readers import feedback_time, keys_of
 from recommender.records import ACTIONS, ARTICLE_ACTIONS, Action, exported, user_key
 from recommender.snapshots import Snapshot
@@ -41,13 +42,15 @@ def feedback(
     follow ACCOUNT...
     """
     snapshot = installation.snapshot(moment, installation.settings())
-    if action is None:
+    if action is None and not (undo or hours):
         _list(installation, snapshot, user, moment, as_json)
-    elif not targets:
-        raise click.UsageError(f"{action} needs a target.")
+    elif action is None or not targets:
+        raise click.UsageError(f"{action} needs a target." if action else "Name an action and its target.")
     elif undo:
         for target in targets:
-            if not installation.store.feedback.undo(keys_of(snapshot, user_key(user)), action, target):
+            if not installation.store.feedback.undo(
+                keys_of(snapshot, user_key(user)), action, target, feedback_time(snapshot, moment)
+            ):
                 raise TrendweaveError(f"{user} has no {action} for {target!r}.")
             say(f"Undone: {action} {target}")
     else:
@@ -89,8 +92,10 @@ def _record(
         raise TrendweaveError(f"Nothing was recorded: {fault}.") from None
     installation.store.save(Harvest(feedback=given), now())
     for piece in given:
-        say(f"Recorded: {action} {piece.target}")
+        say(f"Recorded: {action} {piece.target}" + (f", until {until}" if until else ""))
         if action in ARTICLE_ACTIONS and snapshot.catalogue.places([piece.target_key])[0] < 0:
             warn("No recent article has that address, so nothing is learned from it yet.")
+        if action == "mute-source" and not any(is_from(article, piece.target) for article in snapshot.recent.articles):
+            warn("No recent article is from that source. Give its name as `feed` shows it, or its host.")
         if action == "follow" and snapshot.users([piece.target])[0] < 0:
             warn(snapshot.no_such_user(piece.target))

@@ -57,11 +57,9 @@ class Installation:
     def user(self, snapshot: Snapshot, name: str) -> int:
         (user,) = snapshot.users([name]).tolist()
         if user == NOBODY:
-            raise self.unknown(snapshot, name)
+            hint = "" if snapshot.user_names else f" {self.coverage()}"
+            raise TrendweaveError(snapshot.no_such_user(name) + hint)
         return int(user)
-
-    def unknown(self, snapshot: Snapshot, name: str) -> TrendweaveError:
-        return TrendweaveError(snapshot.no_such_user(name) + ("" if snapshot.user_names else f" {self.coverage()}"))
 
     def readers(self, snapshot: Snapshot, names: Sequence[str], moment: Moment) -> list[Reader]:
         return load_readers(self.store, snapshot, [user_key(name) for name in names], feedback_time(snapshot, moment))

@@ -36,7 +36,10 @@ def hours(_context: click.Context, _option: click.Parameter, text: str | None) -
         return None
     if not (length := re.fullmatch(r"(\d+(?:\.\d+)?) ?([mhdw])", text.lower())):
         raise click.BadParameter(f"{text!r} is not a length like 30m, 24h or 7d.")
-    return float(length[1]) * {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}[length[2]] / 60
+    in_hours = float(length[1]) * {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}[length[2]] / 60
+    if not 1 / 60 <= in_hours <= 10 * 365 * 24:
+        raise click.BadParameter(f"{text!r} is not between a minute and ten years.")
+    return in_hours
 
 
 at = click.option(

@@ -9,6 +9,7 @@ from recommender.cli import options
 from recommender.cli.files import FILE, articles_in, users_in
 from recommender.cli.installation import Installation, pass_installation
 from recommender.cli.output import FaultReport, counted, print_json, say, warn
+from recommender.errors import TrendweaveError
 from recommender.ranking.front_page import Editor
 from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.ranker import Ranker
@@ -36,7 +37,8 @@ def feed(
     if snapshot.recent.articles:
         reader = EVERYONE if user is None else installation.readers(snapshot, [user], moment)[0]
         if user is not None and not reader.is_known:
-            raise installation.unknown(snapshot, user)
+            hint = "A reader with no posts starts with `trendweave feedback NAME interest WORDS`."
+            raise TrendweaveError(f"{snapshot.no_such_user(user)} {hint}")
         cards = Editor.of(snapshot, settings).front_page(reader, top)
     if not cards:
         period = f"the {settings.front_page_hours} hours before {iso(snapshot.at)}"

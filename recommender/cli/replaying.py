@@ -45,13 +45,21 @@ def period_of(
     from recommender.evaluation.rounds import Period
 
     store = installation.store
-    last = max(store.time_of("latest"), store.feedback.newest() + 1) if end in (None, "latest") else store.time_of(end)
+    last = _end_of_data(installation) if end in (None, "latest") else store.time_of(end)
     first, step = last - usual if start is None else store.time_of(start), round(step_hours * HOUR)
     if first >= last:
         raise TrendweaveError(f"The period from {iso(first)} to {iso(last)} is empty. {installation.dates()}")
     if last - first > MOST_STEPS * step:
         raise TrendweaveError(f"That is more than {MOST_STEPS:,} steps. Choose a shorter period or a longer --step.")
     return Period(first, last, step)
+
+
+def _end_of_data(installation: Installation) -> int:
+    """Readers go on saving and liking for as long as the last articles are on their pages."""
+    store = installation.store
+    latest = store.time_of("latest")
+    pages_empty = max([latest, *(store.dates() or ())]) + installation.settings().front_page_hours * HOUR
+    return max(latest, store.feedback.last_liked(before=pages_empty) + 1)
 
 
 def hindsight_of(installation: Installation, period: "Period", linked: bool) -> "Hindsight":

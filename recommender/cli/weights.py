@@ -128,15 +128,15 @@ def _show(outcome: "Tuning", settings: Settings) -> None:
                 "fitted": fitted.means["MRR"],
                 "gain": fitted.gain,
                 "95% interval": spanning(fitted.gain_interval, "+"),
-                "verdict": "better"
-                if fitted.gain_interval[0] > 0
-                else "worse"
-                if fitted.gain_interval[1] < 0
-                else "within chance",
+                "verdict": _verdict(*fitted.gain_interval or (0, 0)),
             }
             for current, fitted in outcome.checks
         ]
     )
+
+
+def _verdict(low: float, high: float) -> str:
+    return "better" if low > 0 else "worse" if high < 0 else "within chance"
 
 
 COMMANDS = [weights, tune]

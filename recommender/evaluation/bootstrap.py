@@ -5,6 +5,9 @@ import numpy as np
 from profiles.arrays import Floats, Ints, summed
 
 RESAMPLES = 1_000
+FEWEST_QUESTIONS = 20
+
+Interval = tuple[float, float] | None
 
 
 class Bootstrap:
@@ -22,8 +25,10 @@ class Bootstrap:
         )
         self._questions = self._totals(np.ones(len(days)))
 
-    def interval(self, values: Floats) -> tuple[float, float]:
-        """95%, for the mean."""
+    def interval(self, values: Floats) -> Interval:
+        """95%, for the mean. A few questions have none: resampling them would feign certainty."""
+        if len(values) < FEWEST_QUESTIONS:
+            return None
         drawn = self._questions > 0
         low, high = np.quantile(self._totals(values)[drawn] / self._questions[drawn], [0.025, 0.975])
         return float(low), float(high)

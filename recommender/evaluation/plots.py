@@ -64,7 +64,10 @@ def _dial(axes: Axes, results: Sequence[Result]) -> None:
 
 def _ablation(axes: Axes, results: Sequence[Result]) -> None:
     without = sorted(results[1:], key=lambda result: -result.gain)
-    gains, intervals = np.array([r.gain for r in without]), np.array([r.gain_interval for r in without])
+    gains, intervals = (
+        np.array([r.gain for r in without]),
+        np.array([r.gain_interval or (r.gain, r.gain) for r in without]),
+    )
     axes.barh([r.contender.varied["without"] for r in without], gains, xerr=abs(intervals.T - gains), color=COLOURS[0])
     axes.axvline(0, color="black", linewidth=0.6)
     axes.set_xlabel("Change in MRR without the signal")
@@ -80,4 +83,4 @@ def _grouped(axes: Axes, groups: list[str], series: dict[str, tuple[Floats, Floa
 
 def _with_errors(results: Sequence[Result], metric: str) -> tuple[Floats, Floats]:
     means = np.array([result.means[metric] for result in results])
-    return means, abs(np.array([result.intervals[metric] for result in results]).T - means)
+    return means, abs(np.array([r.intervals[metric] or (r.means[metric],) * 2 for r in results]).T - means)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from recommender.evaluation.bootstrap import Interval
 from recommender.evaluation.contenders import Sweep
-from recommender.evaluation.scoreboard import Interval, Result
+from recommender.evaluation.scoreboard import Result
 from recommender.settings import Settings
 
 Table = list[dict[str, object]]
@@ -86,7 +87,7 @@ def html_report(results: Sequence[Result], notes: Sequence[str], settings: Setti
 
 
 def spanning(interval: Interval, sign: str = "") -> str:
-    return " to ".join(f"{round(end, 3) + 0:{sign}.3f}" for end in interval)
+    return " to ".join(f"{round(end, 3) + 0:{sign}.3f}" for end in interval) if interval else "too few to tell"
 
 
 def _compared(result: Result) -> dict[str, object]:

@@ -10,7 +10,7 @@ import numpy as np
 from profiles.arrays import Floats, Ints, incidence, ratio, scale_columns
 from profiles.mixing import length, unit_length
 from recommender.evaluation import metrics
-from recommender.evaluation.bootstrap import Bootstrap
+from recommender.evaluation.bootstrap import Bootstrap, Interval
 from recommender.evaluation.contenders import NO_ARTICLE, Contender
 from recommender.evaluation.rounds import POOL_ORDER, Round
 from recommender.ranking.front_page import SCREEN
@@ -18,8 +18,6 @@ from recommender.ranking.front_page import SCREEN
 DEPTH = 100  # a relevant article further down counts as missed
 HISTORIES = {"0–9": 0, "10–99": 10, "100+": 100}
 """Groups of questions, by the least number of earlier posts and feedback."""
-
-Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)

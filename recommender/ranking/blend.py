@@ -12,7 +12,7 @@ import numpy as np
 from profiles.arrays import Bools, Floats, Ints
 from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.readers import Reader
-from recommender.ranking.reasons import MOST_REASONS, Explanation, popularity_reason
+from recommender.ranking.reasons import MOST_REASONS, Explanation
 from recommender.ranking.signals import SIGNALS, weights_of
 from recommender.ranking.tastes import Tastes
 from recommender.settings import Settings
@@ -93,5 +93,5 @@ class Blend:
             if reason and not any(said.split()[:2] == reason.split()[:2] for said in reasons):
                 reasons.append(reason)
         if self._settings.beta and len(reasons) < MOST_REASONS:
-            reasons += popularity_reason(self._prepared.popularity[place])
+            reasons += self._prepared.popularity_reasons(place)
         return reasons or ["Recent news"]

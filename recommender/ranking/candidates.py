@@ -25,8 +25,9 @@ from recommender.digests import digest
 from recommender.ranking.phrases import PhraseFinder, words_within
 from recommender.snapshots import Pool, Snapshot
 
-CHANCE = 0.001  # a cosine that means nothing
-UNCLAIMED, CLAIMED_ELSEWHERE = 0.0005, 0.05  # a small community is no proof that a subject is rare
+# What is expected of anybody, and what is added to that in a small community, which is no proof of what is rare.
+CHANCE, CHANCE_AMONG_FEW = 0.0005, 0.02
+CLAIMED, CLAIMED_AMONG_FEW = 0.0005, 0.05
 SOURCE_NAME_WEIGHT = 0.5
 SLIGHT = 0.01  # of a source's vector
 
@@ -36,6 +37,7 @@ class Vectors:
 
     def __init__(self, matrix: csr_array, audience: Audience) -> None:
         self.matrix, self._audience = matrix, audience
+        self._chance = CHANCE + CHANCE_AMONG_FEW * smallness(audience.users)
         used = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
         self._columns = np.where(used, np.cumsum(used, dtype=np.int32) - 1, -1)
         self._narrow = move_columns(matrix, self._columns, int(used.sum()) + 1)
@@ -50,7 +52,7 @@ class Vectors:
 
     def lift(self, profiles: csr_array) -> Floats:
         """The products, as multiples of their mean over all users."""
-        return (self.dot(profiles) + CHANCE * length(profiles)[:, np.newaxis]) / self._usual
+        return (self.dot(profiles) + self._chance * length(profiles)[:, np.newaxis]) / self._usual
 
     def claim(self, profiles: csr_array) -> Floats:
         """The products, lowered where other users' profiles fit well too."""
@@ -58,16 +60,14 @@ class Vectors:
 
     @cached_property
     def _usual(self) -> Floats:
-        usual: Floats = self.matrix @ self._audience.usual + CHANCE
+        usual: Floats = self.matrix @ self._audience.usual + self._chance
         return usual
 
     @cached_property
     def _claimed(self) -> Floats:
         """About the sum of all users' squared products."""
         claimed: Floats = (
-            self.matrix.power(2) @ self._audience.claims
-            + UNCLAIMED
-            + CLAIMED_ELSEWHERE * smallness(self._audience.users)
+            self.matrix.power(2) @ self._audience.claims + CLAIMED + CLAIMED_AMONG_FEW * smallness(self._audience.users)
         )
         return claimed
 

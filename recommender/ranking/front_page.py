@@ -1,7 +1,7 @@
 """A front page: one card for each story, varied, and without what the reader has seen or muted."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from recommender.snapshots import Snapshot
 from recommender.urls import host_of
 
 SCREEN = 10  # cards
+REMEMBERED_SOURCES = 1_000
 DISLIKED = 0.005  # a squared cosine
 DISCOVERY = "Something different from your usual"
 
@@ -42,10 +43,19 @@ class Choice(NamedTuple):
     for_discovery: bool
 
 
+def is_from(article: Article, source: str) -> bool:
+    """A source is given by its name, or by a host, which stands for its subdomains too."""
+    name = (host_of(source) if "://" in source else source).casefold()
+    return article.outlet.casefold() == name or f".{host_of(article.url)}".endswith(f".{name.removeprefix('www.')}")
+
+
 class Editor:
     def __init__(self, ranker: Ranker, stories: Ints) -> None:
         self._ranker, self._stories, self._settings = ranker, stories, ranker.settings
         self._pool, self._candidates = ranker.prepared.pool, ranker.prepared.candidates(ranker.settings)
+        self._from_source = lru_cache(REMEMBERED_SOURCES)(
+            lambda source: np.array([is_from(article, source) for article in self._pool.articles], dtype=bool)
+        )
 
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Editor":
@@ -90,7 +100,7 @@ class Editor:
     def _wanted(self, reader: Reader, ranking: Ranking) -> Ints:
         """To have shared, opened or turned down one version is to be done with the story."""
         done = np.isin(self._pool.keys, [*reader.given("open"), *reader.given("less")])
-        done[row(self._shared, reader.user % self._shared.shape[0])[0]] = True
+        done[row(self._shared, reader.user)[0]] = True
         hidden = np.isin(self._stories, self._stories[done]) | self._muted(reader)
         wanted: Ints = ranking.articles[~hidden[ranking.articles]]
         return wanted
@@ -100,9 +110,7 @@ class Editor:
         for mute in reader.given("mute").values():
             muted |= self._candidates.phrases.having(mute.target)
         for mute in reader.given("mute-source").values():
-            name = (host_of(mute.target) if "://" in mute.target else mute.target).casefold()
-            site = f".{name.removeprefix('www.')}"
-            muted |= np.array([outlet == name or host.endswith(site) for outlet, host in self._sources], dtype=bool)
+            muted |= self._from_source(mute.target)
         return muted
 
     def _discoveries(self, reader: Reader, leads: Ints) -> Ints:
@@ -128,10 +136,6 @@ class Editor:
     @cached_property
     def _shared(self) -> csr_array:
         return self._candidates.share_ages.T.tocsr()
-
-    @cached_property
-    def _sources(self) -> list[tuple[str, str]]:
-        return [(article.outlet.casefold(), f".{host_of(article.url)}") for article in self._pool.articles]
 
     @cached_property
     def _traits(self) -> csr_array:

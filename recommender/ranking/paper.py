@@ -10,8 +10,9 @@ from profiles.arrays import Floats, Ints, ratio, scale_rows
 from profiles.community import NOBODY, Community
 from profiles.concepts import KINDS, Concept, Kind, Mentions
 from profiles.mixing import cosine, length, mix
+from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.readers import Reader
-from recommender.ranking.reasons import Explanation, named, popularity_reason
+from recommender.ranking.reasons import Explanation, named
 from recommender.settings import Settings
 
 WORTH_SAYING = 0.1  # of the score
@@ -56,13 +57,13 @@ class Match:
 class Mix:
     """As in the paper, it knows of a user's posts and of no feedback."""
 
-    def __init__(self, community: Community, articles: Mentions, popularity: Floats, settings: Settings) -> None:
-        kinds = settings.matched_kinds
+    def __init__(self, prepared: PreparedPool, settings: Settings) -> None:
+        community, articles, kinds = prepared.snapshot.community, prepared.pool.mentions, settings.matched_kinds
         # Many articles share no name with a profile, and some scripts have no capitals to find names by.
         other_kinds = [kind for kind in KINDS if kind not in kinds]
         self._matches = [Match(community, articles, some, settings) for some in (kinds, other_kinds)]
-        self._popularity = popularity
-        self._boost = popularity * (settings.beta if settings.strategy == "boosted" else 0)
+        self._prepared = prepared
+        self._boost = prepared.popularity * (settings.beta if settings.strategy == "boosted" else 0)
 
     def scores(self, readers: Sequence[Reader]) -> list[Floats]:
         users = np.array([reader.user for reader in readers])
@@ -89,5 +90,5 @@ class Mix:
             if weights[opening] > WORTH_SAYING * sum(weights.values())
         ]
         if self._boost[place] or not reasons:
-            reasons += popularity_reason(self._popularity[place])
+            reasons += self._prepared.popularity_reasons(place)
         return Explanation(terms, reasons or ["Recent news"])

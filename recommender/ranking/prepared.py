@@ -16,6 +16,7 @@ from recommender.ranking.tastes import Tastes
 from recommender.settings import Settings
 from recommender.snapshots import Pool, Snapshot
 
+POPULAR_FROM = 0.8  # percentile
 SCORES_AT_ONCE = 500_000
 MOST_READERS_AT_ONCE = 500
 
@@ -40,6 +41,12 @@ class PreparedPool:
         self.snapshot, self.pool = snapshot, pool
         self.popularity = percentile(pool.shares, among=snapshot.recent.shares)
         self._personal: dict[tuple[Kind, ...], PersonalValues] = {}
+
+    def popularity_reasons(self, place: int) -> list[str]:
+        """None until there are share counts to forecast from."""
+        if self.popularity[place] < POPULAR_FROM or not self.snapshot.outlook.forecaster.trial:
+            return []
+        return [f"Heading for the {max(100 - int(self.popularity[place] * 100), 1)}% most shared"]
 
     def personal_values(self, settings: Settings) -> PersonalValues:
         kinds = settings.matched_kinds

@@ -34,11 +34,7 @@ class Ranker:
 
     def __init__(self, prepared: PreparedPool, settings: Settings) -> None:
         self.prepared, self.settings = prepared, settings
-        self.strategy: Strategy = (
-            Blend(prepared, settings)
-            if settings.strategy == "blend"
-            else Mix(prepared.snapshot.community, prepared.pool.mentions, prepared.popularity, settings)
-        )
+        self.strategy: Strategy = (Blend if settings.strategy == "blend" else Mix)(prepared, settings)
 
     def rank(self, readers: Sequence[Reader]) -> Iterator[Ranking]:
         """The whole pool in order, for each reader."""

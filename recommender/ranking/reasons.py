@@ -9,7 +9,6 @@ from profiles.concepts import Concept
 MOST_REASONS = 3
 NAMED = 3
 TELLING = 0.4  # of the largest concept's term
-POPULAR_FROM = 0.8  # percentile
 _WORD = re.compile(r"\w+")
 
 
@@ -19,10 +18,6 @@ class Explanation:
     """They add up to the score."""
     reasons: list[str]
     """The terms worth a sentence, largest first."""
-
-
-def popularity_reason(popularity: float) -> list[str]:
-    return [f"Heading for the {max(100 - int(popularity * 100), 1)}% most shared"] if popularity >= POPULAR_FROM else []
 
 
 def shown(concept: Concept) -> str:

@@ -33,11 +33,14 @@ class StoredFeedback:
             tally += Tally(updated=1) if stored else Tally(new=1)
         return tally
 
-    def undo(self, users: Collection[int], action: Action, target: str) -> bool:
+    def undo(self, users: Collection[int], action: Action, target: str, before: int) -> bool:
         """Whether there was anything to undo."""
         with self._database.writing():
-            undoing = f"delete from feedback where user {among()} and action = ? and target_key = ?"
-            return self._database.execute(undoing, [as_list(users), action, target_key(action, target)]).rowcount > 0
+            undoing = f"delete from feedback where user {among()} and action = ? and target_key = ? and at < ?"
+            return (
+                self._database.execute(undoing, [as_list(users), action, target_key(action, target), before]).rowcount
+                > 0
+            )
 
     def of(self, users: Collection[int], before: int) -> dict[int, list[tuple[int, Feedback]]]:
         """By the key of a user: each piece of feedback after the key of its target, oldest first."""
@@ -47,8 +50,9 @@ class StoredFeedback:
             given[user].append((target, Feedback(*row)))
         return given
 
-    def newest(self) -> int:
-        return int(self._database.value("select coalesce(max(at), 0) from feedback"))
+    def last_liked(self, before: int) -> int:
+        selecting = "select coalesce(max(at), 0) from feedback where action in ('save', 'more') and at < ?"
+        return int(self._database.value(selecting, [before]))
 
     def between(self, start: int, end: int) -> list[Feedback]:
         selecting = f"select {_FIELDS} from feedback where at >= ? and at < ? {_ORDER}"

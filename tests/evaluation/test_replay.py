@@ -107,7 +107,7 @@ def test_nothing_to_evaluate_names_the_dates(trendweave):
     ("words", "cause"),
     [
         (["--from", NOW, "--to", ago(1)], "is empty"),
-        (["--step", "0h"], "steps"),
+        (["--step", "1m"], "steps"),
         (["--set", "d=2"], "from 0 to 1"),
         (["--seed", 1, "early"], "after its name"),
     ],
@@ -126,3 +126,10 @@ def test_intervals_hold_the_mean_although_questions_share_days_and_users():
         )
         held.append(low < 0 < high)
     assert 0.9 <= np.mean(held) < 1
+
+
+def test_one_question_has_no_interval_and_later_feedback_does_not_move_the_period(trendweave):
+    saved = article("bees", hours_ago=900)
+    trendweave.load([saved, *(feedback("me", "save", saved["url"], hours) for hours in (899, 1))])
+    blend = trendweave.ask("evaluate", "--pool", "fresh")[0]
+    assert (blend["questions"], blend["intervals"]["MRR"]) == (1, None)

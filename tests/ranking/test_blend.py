@@ -138,3 +138,11 @@ def test_a_shared_page_is_no_fresher_at_another_address(trendweave):
     trendweave.load([plain, post("a", plain["url"], 9)])
     scores = trendweave.rank([mirror, plain], ["me"])["me"]
     assert (list(scores), len(set(scores.values()))) == ([plain["url"], mirror["url"]], 1)
+
+
+def test_no_reason_claims_more_than_a_small_installation_knows(trendweave):
+    trendweave.load([*newsstand(), article("able", source="mashable"), feedback("me", "interest", "able")])
+    reasons = " ".join(reason for card in trendweave.ask("feed", "me", "--at", NOW) for reason in card["reasons"])
+    assert "You asked for" in reasons
+    assert "most shared" not in reasons
+    assert "This source covers" not in reasons

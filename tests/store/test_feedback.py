@@ -23,7 +23,13 @@ def test_a_click_log_is_read(trendweave):
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [(["save", "javascript:x"], "target"), (["mute", "ok", "?!"], "no letter"), (["mute"], "needs a target")],
+    [
+        (["save", "javascript:x"], "target"),
+        (["mute", "ok", "?!"], "no letter"),
+        (["mute"], "needs a target"),
+        (["--undo"], "Name an action"),
+        (["mute", "x", "--for", "99999999999d"], "ten years"),
+    ],
 )
 def test_bad_feedback_is_refused_whole(trendweave, words, cause):
     assert cause in trendweave.refusal("feedback", "me", *words)

@@ -5,12 +5,15 @@ from functools import cached_property
 from scipy.sparse import csr_array
 
 from profiles.arrays import Floats, row
+from profiles.burst import FEWEST_VOICES
 from profiles.mixing import cosine
 from recommender.catalogue import fading
 from recommender.ranking.reasons import named
 from recommender.ranking.signals.signal import Signal, Weights
 from recommender.ranking.tastes import Tastes
 from recommender.times import DAY, HOUR
+
+VOICES_OF_A_WORD = 5  # fewer use the same word by chance
 
 
 class Trends(Signal):
@@ -23,8 +26,15 @@ class Trends(Signal):
         return cosines
 
     def reason(self, tastes: Tastes, place: int) -> str | None:
-        (terms,) = self.candidates.snapshot.community.by_concept(self._a[[place]].multiply(self._t).tocsr())
-        return f"Trending: {named(terms)}"
+        community = self.candidates.snapshot.community
+        (terms,) = community.by_concept(self._a[[place]].multiply(self._t).tocsr())
+        voices = {c: community.burst.observed[community.vocabulary.find(c.kind, [c.name])[0]] for c in terms}
+        trending = {
+            c: term
+            for c, term in terms.items()
+            if voices[c] >= (VOICES_OF_A_WORD if c.kind == "word" else FEWEST_VOICES)
+        }
+        return f"Trending: {named(trending)}" if trending else None
 
     @cached_property
     def _t(self) -> csr_array:

@@ -1,7 +1,7 @@
 """Signals from where an article was published."""
 
-from profiles.arrays import Floats
-from recommender.ranking.reasons import named
+from profiles.arrays import Floats, row
+from recommender.ranking.reasons import named, telling_names
 from recommender.ranking.signals.signal import Signal, Weights
 from recommender.ranking.tastes import Tastes
 
@@ -17,7 +17,9 @@ class SourceHabit(Signal):
         return habits[:, sources.of_article]
 
     def reason(self, tastes: Tastes, place: int) -> str | None:
-        verb = "read" if tastes.readers[0].feedback else "share"
+        sources = self.candidates.sources
+        shared, _ = row(self.candidates.catalogue.habits, tastes.users[0])
+        verb = "share" if sources.columns[sources.of_article[place]] in shared else "read"
         return f"You {verb} {self.candidates.pool.articles[place].outlet}"
 
 
@@ -33,5 +35,5 @@ class SourceSubjects(Signal):
 
     def reason(self, tastes: Tastes, place: int) -> str | None:
         sources = self.candidates.sources
-        subjects = self.candidates.terms(tastes.profiles, sources.vectors, sources.of_article[place])
-        return f"This source covers {named(subjects)}"
+        names = telling_names(self.candidates.terms(tastes.profiles, sources.vectors, sources.of_article[place]))
+        return f"This source covers {named(names)}" if names else None

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from profiles.arrays import Floats, scale_columns
 from recommender.ranking.reasons import named
 from recommender.ranking.signals.signal import Signal, Weights
-from recommender.ranking.tastes import Tastes
+from recommender.ranking.tastes import WORTH_IN_POSTS, Tastes
 
 
 class Interests(Signal):
@@ -18,7 +18,8 @@ class Interests(Signal):
 
     def reason(self, tastes: Tastes, place: int) -> str | None:
         concepts = named(self.candidates.terms(tastes.profiles, self.candidates.vectors, place))
-        return f"Fits your interest in {concepts}" if tastes.readers[0].feedback else f"You post about {concepts}"
+        only_posts = tastes.readers[0].feedback.keys().isdisjoint([*WORTH_IN_POSTS, "interest"])
+        return f"You post about {concepts}" if only_posts else f"Fits your interest in {concepts}"
 
 
 class Speciality(Interests):

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -34,7 +33,7 @@ class Audience:
     claims: Floats
     """The sum of the squares of all users' profiles."""
     signatures: csr_array
-    """The heavy part of each profile, which is enough to compare users."""
+    """concepts × users: the heavy part of each profile, which is enough to compare users."""
 
     @classmethod
     def observe(cls, vocabulary: Vocabulary, posts: Timeline, headlines: Timeline) -> Self:
@@ -57,7 +56,7 @@ class Audience:
             rare,
             usual=profiles.sum(axis=0) / max(users, 1),
             claims=profiles.power(2).sum(axis=0),
-            signatures=_signatures(profiles).astype(np.float32),
+            signatures=_signatures(profiles).astype(np.float32).T.tocsr(),
         )
 
     @property
@@ -70,15 +69,11 @@ class Audience:
 
     def peers(self, profiles: csr_array, users: Ints) -> csr_array:
         """profiles × users: the most similar users other than oneself, with weights that sum to 1."""
-        similarity = (_signatures(profiles) @ self._signatures_by_concept).toarray()
+        similarity = (_signatures(profiles) @ self.signatures).toarray()
         similarity[np.arange(len(users)), users] = 0
         if self.users > PEERS:
             similarity[similarity < np.partition(similarity, -PEERS)[:, [-PEERS]]] = 0
         return csr_array(ratio(similarity**2, (similarity**2).sum(axis=1, keepdims=True)))
-
-    @cached_property
-    def _signatures_by_concept(self) -> csr_array:
-        return self.signatures.T.tocsr()
 
 
 def smallness(users: int) -> float:

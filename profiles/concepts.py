@@ -46,6 +46,10 @@ class Vocabulary:
         ends = accumulate(len(self.names[kind]) for kind in KINDS)
         return {kind: slice(end - len(self.names[kind]), end) for kind, end in zip(KINDS, ends, strict=True)}
 
+    @cached_property
+    def _indexes(self) -> dict[Kind, dict[str, int]]:
+        return {}
+
     def __len__(self) -> int:
         return self.columns[KINDS[-1]].stop
 
@@ -64,8 +68,9 @@ class Vocabulary:
         known, first = self.names[kind], self.columns[kind].start
         if names == known:
             return np.arange(first, first + len(known), dtype=np.int32)
-        if len(names) * 8 > len(known):
-            column_of = dict(zip(known, range(first, first + len(known)), strict=True))
+        if len(names) * 8 > len(known) or kind in self._indexes:
+            column_of = self._indexes.get(kind) or dict(zip(known, range(first, first + len(known)), strict=True))
+            self._indexes[kind] = column_of
             return np.array([column_of.get(name, -1) for name in names], dtype=np.int32)
         # For a few names, searching is cheaper than indexing the whole vocabulary.
         places = ((bisect_left(known, name), name) for name in names)

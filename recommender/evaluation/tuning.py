@@ -25,8 +25,7 @@ class Tuning:
 
     @property
     def is_gain(self) -> bool:
-        """Over all the later questions."""
-        return sum(fitted.gain * fitted.questions for _, fitted in self.checks) > 0
+        return any(fitted.gain > 0 for _, fitted in self.checks)
 
 
 def tune(rounds: Iterable[Round], period: Period, settings: Settings, seed: int) -> Tuning:
@@ -44,8 +43,8 @@ def tune(rounds: Iterable[Round], period: Period, settings: Settings, seed: int)
             board.add(round_, {contender: contender.answers(round_, DEPTH, seed) for contender in contenders})
     results = board.results()
     checks = [pair for pair in zip(results[::2], results[1::2], strict=True) if pair[0].questions >= FEWEST_TO_CHECK]
-    # Only what has been checked may change.
-    fitted = _fitted(fitter, settings, [pair[0].pool for pair in checks])
+    # Only what has gained on the later days may change.
+    fitted = _fitted(fitter, settings, [result.pool for _, result in checks if result.gain > 0])
     return Tuning(checked_from, {pool: fitter.questions(pool) for pool in POOLS}, fitted, checks)
 
 

@@ -40,23 +40,34 @@ class Vectors:
         self._chance = CHANCE + CHANCE_AMONG_FEW * smallness(audience.users)
         used = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
         self._columns = np.where(used, np.cumsum(used, dtype=np.int32) - 1, -1)
-        self._narrow = move_columns(matrix, self._columns, int(used.sum()) + 1)
+        self._narrow = move_columns(matrix, self._columns, int(used.sum()))
 
     def dot(self, profiles: csr_array) -> Floats:
         """profiles × rows."""
-        dense = np.zeros((self._narrow.shape[1], profiles.shape[0]))
+        dense = np.zeros((self._narrow.shape[1] + 1, profiles.shape[0]))
         owners = np.repeat(np.arange(profiles.shape[0]), np.diff(profiles.indptr))
         dense[self._columns[profiles.indices], owners] = profiles.data  # unused concepts land in the spare row
-        products: Floats = (self._narrow @ dense).T
+        products: Floats = (self._narrow @ dense[:-1]).T
         return products
 
     def lift(self, profiles: csr_array) -> Floats:
         """The products, as multiples of their mean over all users."""
         return (self.dot(profiles) + self._chance * length(profiles)[:, np.newaxis]) / self._usual
 
+    def lift_of_users(self, weights: csr_array) -> Floats:
+        """For each row of weights, the weighted sum of those users' lifts."""
+        products = (self._narrow @ (self._signatures @ weights.toarray().T)).T
+        lift: Floats = (products + self._chance * weights.sum(axis=1)[:, np.newaxis]) / self._usual
+        return lift
+
     def claim(self, profiles: csr_array) -> Floats:
         """The products, lowered where other users' profiles fit well too."""
         return self.dot(profiles) / self._claimed
+
+    @cached_property
+    def _signatures(self) -> csr_array:
+        """The used concepts × users."""
+        return self._audience.signatures[np.flatnonzero(self._columns >= 0)]
 
     @cached_property
     def _usual(self) -> Floats:

@@ -19,7 +19,7 @@ class PeersInterests(Signal):
     telling = 2.5
 
     def amounts(self, tastes: Tastes) -> Floats:
-        return self.candidates.vectors.lift(tastes.peers @ self.candidates.audience.signatures)
+        return self.candidates.vectors.lift_of_users(tastes.peers)
 
     def reason(self, tastes: Tastes, place: int) -> str | None:
         return "A subject of people with interests like yours"
@@ -32,7 +32,7 @@ class FollowedInterests(Signal):
     telling = 1
 
     def amounts(self, tastes: Tastes) -> Floats:
-        return self.candidates.vectors.lift(tastes.trusted @ self.candidates.audience.signatures)
+        return self.candidates.vectors.lift_of_users(tastes.trusted)
 
     def reason(self, tastes: Tastes, place: int) -> str | None:
         return "A subject of accounts that you follow or repost"

@@ -60,7 +60,7 @@ class Mix:
     def __init__(self, prepared: PreparedPool, settings: Settings) -> None:
         community, articles, kinds = prepared.snapshot.community, prepared.pool.mentions, settings.matched_kinds
         # Many articles share no name with a profile, and some scripts have no capitals to find names by.
-        other_kinds = [kind for kind in KINDS if kind not in kinds]
+        other_kinds = [kind for kind in KINDS if kind not in kinds and not settings.kinds]
         self._matches = [Match(community, articles, some, settings) for some in (kinds, other_kinds)]
         self._prepared = prepared
         self._boost = prepared.popularity * (settings.beta if settings.strategy == "boosted" else 0)

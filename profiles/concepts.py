@@ -79,6 +79,12 @@ class Vocabulary:
             dtype=np.int32,
         )
 
+    def mentioning(self, kind: Kind, texts: Sequence[Sequence[str]]) -> csr_array:
+        """texts × concepts, Boolean, from each text's names. Unknown ones are left out."""
+        rows = np.repeat(np.arange(len(texts)), [len(names) for names in texts])
+        columns = self.find(kind, list(chain.from_iterable(texts)))
+        return incidence(rows[columns >= 0], columns[columns >= 0], (len(texts), len(self)))
+
     def find_all(self, other: "Vocabulary") -> Ints:
         """The column here of each of the other's concepts; -1 if it has none."""
         return np.concatenate([self.find(kind, other.names[kind]) for kind in KINDS])

@@ -59,6 +59,11 @@ class Catalogue:
         return np.diff(self.share_ages.indptr)[self.places(keys)]
 
     @cached_property
+    def shared_by(self) -> csr_array:
+        """articles × users, Boolean."""
+        return self.share_ages > 0
+
+    @cached_property
     def shared(self) -> csr_array:
         """users × articles, fading with age."""
         return with_values(self.share_ages, fading(self.share_ages.data)).T.tocsr()

@@ -66,6 +66,7 @@ class Editor:
         (ranking,) = self._ranker.rank([reader])
         choices, wanted = self.choose(reader, ranking, size), self._wanted(reader, ranking)
         explanations = self._ranker.strategy.explain(reader, np.array([place for place, _ in choices], dtype=int))
+        public_reasons = self._public_reasons([place for place, for_discovery in choices if for_discovery])
         scores, articles, cards = ranking.scores[np.argsort(ranking.articles)], self._pool.articles, []
         for (place, for_discovery), why in zip(choices, explanations, strict=True):
             versions = wanted[(self._stories[wanted] == self._stories[place]) & (wanted != place)]
@@ -74,7 +75,7 @@ class Editor:
                     articles[place],
                     headline(articles[place].title, self._pool.mentions.concepts(place)),
                     float(scores[place]),
-                    Explanation(why.terms, [DISCOVERY, *self._public_reasons(place)]) if for_discovery else why,
+                    Explanation(why.terms, [DISCOVERY, public_reasons[place]]) if for_discovery else why,
                     [articles[other] for other in versions],
                 )
             )
@@ -126,8 +127,9 @@ class Editor:
         discoveries: Ints = self._public_order[np.isin(self._public_order, rest[fit[rest] <= np.median(fit)])]
         return discoveries
 
-    def _public_reasons(self, place: int) -> list[str]:
-        return self._ranker.strategy.explain(EVERYONE, np.array([place]))[0].reasons[:1]
+    def _public_reasons(self, places: list[int]) -> dict[int, str]:
+        explanations = self._ranker.strategy.explain(EVERYONE, np.array(places)) if places else []
+        return {place: why.reasons[0] for place, why in zip(places, explanations, strict=True)}
 
     @cached_property
     def _public_order(self) -> Ints:
@@ -141,13 +143,8 @@ class Editor:
     def _traits(self) -> csr_array:
         """articles × what can crowd a page: sources, names, hashtags and the words of headlines."""
         articles, mentions = self._pool.articles, self._pool.mentions
-        titles = [(place, word) for place, article in enumerate(articles) for word in words_of(article.title)]
-        places, words = (
-            np.array([place for place, _ in titles], dtype=int),
-            mentions.vocabulary.find("word", [word for _, word in titles]),
-        )
         subjects = scale_columns(mentions.matrix, mentions.vocabulary.mask(["entity", "hashtag"]))
-        subjects += incidence(places[words >= 0], words[words >= 0], subjects.shape)
+        subjects += mentions.vocabulary.mentioning("word", [words_of(article.title) for article in articles])
         _, outlets = np.unique([article.outlet.casefold() for article in articles], return_inverse=True)
         return hstack(
             [incidence(np.arange(len(articles)), outlets, (len(articles), len(articles))), subjects], format="csr"

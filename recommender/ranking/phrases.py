@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiles.arrays import Bools, incidence
+from profiles.arrays import Bools
 from profiles.concepts import Vocabulary
 
 SHORTEST_WORD, LONGEST_WORD = 4, 16
@@ -52,12 +52,12 @@ def _in_either_number(phrase: str) -> str:
 
 def words_within(names: Sequence[str], vocabulary: Vocabulary) -> csr_array:
     """names × concepts: the known words in each name, such as "idaho" and "statesman" in idahostatesman."""
-    pieces = [
-        (number, name[start:end])
-        for number, name in enumerate(names)
+    return vocabulary.mentioning("word", [_pieces(name) for name in names])
+
+
+def _pieces(name: str) -> list[str]:
+    return [
+        name[start:end]
         for start in range(len(name))
         for end in range(start + SHORTEST_WORD, min(start + LONGEST_WORD, len(name)) + 1)
     ]
-    columns = vocabulary.find("word", [piece for _, piece in pieces])
-    rows = np.array([number for number, _ in pieces], dtype=int)
-    return incidence(rows[columns >= 0], columns[columns >= 0], (len(names), len(vocabulary)))

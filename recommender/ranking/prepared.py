@@ -29,7 +29,8 @@ class PersonalValues:
     def __init__(self, candidates: Candidates, settings: Settings) -> None:
         self.candidates = candidates
         self.signals = {name: kind(candidates, settings) for name, kind in SIGNALS.items() if kind.side == "personal"}
-        self.of = lru_cache(maxsize=1)(self._of)
+        # A front page asks for its reader and for everyone, by turns.
+        self.of = lru_cache(maxsize=2)(self._of)
 
     def _of(self, readers: tuple[Reader, ...]) -> tuple[Tastes, dict[str, Floats]]:
         tastes = Tastes(readers, self.candidates)

@@ -71,7 +71,7 @@ class Tastes:
     @cached_property
     def fellows(self) -> csr_array:
         """readers × users: those who shared what each shared or read. An article that many shared says less."""
-        sharers = self._catalogue.share_ages > 0
+        sharers = self._catalogue.shared_by
         picked = (self._catalogue.shared[self.users] + self._read) > 0
         common = scale_columns(picked, ratio(1, np.diff(sharers.indptr))) @ sharers
         return _parts(
@@ -96,15 +96,8 @@ class Tastes:
 
     @cached_property
     def _typed(self) -> csr_array:
-        typed = [
-            (number, word)
-            for number, reader in enumerate(self.readers)
-            for interest in reader.given("interest").values()
-            for word in _WORD.findall(interest.target.lower())
-        ]
-        vocabulary, readers = self._audience.vocabulary, np.array([number for number, _ in typed], dtype=int)
-        columns = vocabulary.find("word", [word for _, word in typed])
-        return incidence(readers[columns >= 0], columns[columns >= 0], (len(self.readers), len(vocabulary)))
+        typed = (" ".join(interest.target for interest in reader.given("interest").values()) for reader in self.readers)
+        return self._audience.vocabulary.mentioning("word", [_WORD.findall(text.lower()) for text in typed])
 
 
 def _parts(ties: csr_array) -> csr_array:

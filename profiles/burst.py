@@ -10,12 +10,13 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiles.arrays import Bools, Floats, Ints, incidence, ratio
+from profiles.arrays import Bools, Floats, Ints, incidence, ratio, scale_columns
 from profiles.timeline import DAY, Timeline, Window, count_rows
 
 FEWEST_VOICES = 2
 BASELINE_HALF_LIFE = 7  # intervals
 WEEK = 7 * DAY
+COURSE = 14  # intervals
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Burst:
     expected: Floats
     trusted: Bools
     """One voice may do: it is an outlet's, or the only one there is."""
+    course: csr_array
+    """intervals × concepts: the voices of the current interval and those before it, for concepts that it has."""
 
     @classmethod
     def measure(cls, posts: Timeline, headlines: Timeline, window: Window) -> Self:
@@ -45,7 +48,8 @@ class Burst:
 
         observed, reported = (some[[0]].toarray()[0] for some in (voices, counted[1][0]))
         lone_author = len(np.unique(posts.authors)) == 1
-        return cls(observed, usual_share * active[0], trusted=(reported > 0) | lone_author)
+        course = scale_columns(voices[:COURSE], observed > 0).astype(np.int32)
+        return cls(observed, usual_share * active[0], (reported > 0) | lone_author, course)
 
     def weights(self, wanted: Bools) -> Floats:
         """The root of (observed − expected) / √(expected + 1), where enough voices agree.

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, Self, get_args
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from profiles.arrays import Bools, Ints, incidence, move_columns
+from profiles.arrays import Bools, Ints, incidence, move_columns, row
 
 Kind = Literal["entity", "hashtag", "topic", "word"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -121,8 +121,8 @@ class Mentions:
         """From each text's concepts, for programs that find concepts in their own way."""
         found: dict[Kind, Found] = {}
         for kind in KINDS:
-            pairs = [(row, c.name) for row, concepts in enumerate(texts) for c in concepts if c.kind == kind]
-            rows = np.array([row for row, _ in pairs], dtype=int)
+            pairs = [(text, c.name) for text, concepts in enumerate(texts) for c in concepts if c.kind == kind]
+            rows = np.array([text for text, _ in pairs], dtype=int)
             found[kind] = Found(rows, np.arange(len(pairs)), [name for _, name in pairs])
         return cls.collect(found, len(texts))
 
@@ -136,7 +136,7 @@ class Mentions:
         return int(self.matrix.shape[0])
 
     def concepts(self, text: int) -> list[Concept]:
-        return [self.vocabulary[column] for column in sorted(self.matrix[[text]].indices)]
+        return [self.vocabulary[column] for column in sorted(row(self.matrix, text)[0].tolist())]
 
     def take(self, texts: Ints) -> "Mentions":
         return Mentions(self.vocabulary, self.matrix[texts])

@@ -11,7 +11,7 @@ from recommender import codec
 
 T = TypeVar("T")
 
-DERIVED_FORMAT = 1
+DERIVED_FORMAT = 2
 """Raise this when tokens, models or snapshots change in shape or meaning. They are then rebuilt."""
 
 
@@ -23,6 +23,11 @@ class Home:
     def database(self) -> Path:
         """The facts: the only thing here that needs a backup."""
         return self.path / "trendweave.db"
+
+    @property
+    def uploads(self) -> Path:
+        """Readers' files, each under its number until it has been read."""
+        return self.path / "uploads"
 
     @property
     def refresh_lock(self) -> Path:

@@ -99,9 +99,11 @@ class Placing(msgspec.Struct, frozen=True, kw_only=True):
 
 
 ArticleAction = Literal["open", "save", "more", "less"]
-Action = Literal[ArticleAction, "interest", "follow", "mute", "mute-source"]
+Action = Literal[ArticleAction, "interest", "weaken", "drop", "follow", "follow-source", "mute", "mute-source"]
 ARTICLE_ACTIONS: tuple[Action, ...] = get_args(ArticleAction)
 ACTIONS: tuple[Action, ...] = get_args(Action)
+RIVALS: dict[Action, Action] = {"more": "less", "less": "more", "weaken": "drop", "drop": "weaken"}
+"""On one target, the later of these takes back the other."""
 
 
 class Feedback(msgspec.Struct, frozen=True):

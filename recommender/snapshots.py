@@ -15,6 +15,7 @@ from recommender import times
 from recommender.catalogue import Catalogue
 from recommender.digests import digest
 from recommender.home import DerivedFolder, Home
+from recommender.own_profiles import Diaries, OwnProfiles
 from recommender.popularity.outlook import Outlook
 from recommender.records import Article, user_key
 from recommender.settings import SnapshotSettings
@@ -52,6 +53,8 @@ class Snapshot:
     community: Community
     audience: Audience
     catalogue: Catalogue
+    own: OwnProfiles
+    diaries: Diaries
     recent: Pool
     """The candidates for front pages."""
     stories: Ints

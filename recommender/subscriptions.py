@@ -7,6 +7,7 @@ import msgspec
 from recommender.times import HOUR, MINUTE
 
 LONGEST_WAIT = 6 * HOUR
+COMMUNITY = 0
 
 SourceKind = Literal[
     "feed",
@@ -38,6 +39,10 @@ class Source(msgspec.Struct, kw_only=True):
     failures: int = 0
     """In a row."""
     next_try: int = 0
+    site: str | None = None
+    """The address of a feed's web site."""
+    owner: int = COMMUNITY
+    """Or the number of an account. What such a source brings shapes that reader's profile, and nothing else."""
 
     @property
     def name(self) -> str:

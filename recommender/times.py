@@ -44,6 +44,12 @@ def _length(span: int) -> str:
     return f"{span // HOUR} h" if span < 2 * DAY else f"{span // DAY} days"
 
 
+def day(at: int) -> str:
+    """For people: "31 Oct 2020"."""
+    moment = datetime.fromtimestamp(at, UTC)
+    return f"{moment.day} {moment:%b %Y}"
+
+
 def dateline(at: int) -> str:
     """For people: "Saturday 31 October 2020, 16:00 UTC"."""
     moment = datetime.fromtimestamp(at, UTC)

@@ -13,8 +13,9 @@ from recommender.progress import log
 from recommender.snapshots import Slot
 from recommender.sources.live.client import Client
 from recommender.sources.live.collector import Collector
+from recommender.sources.uploads import read_uploads
 from recommender.store import open_store
-from recommender.times import Moment, iso
+from recommender.times import Moment, iso, now
 from tasks.runners import runner_for
 
 SECONDS_BETWEEN_LOOKS = 1
@@ -23,12 +24,13 @@ LONGEST_REST = 10
 
 
 def keep_fresh(home: Home, moment: Moment, redis_url: str | None) -> NoReturn:
-    """Refresh whenever the facts, the settings or the time have moved on."""
+    """Read uploads, and refresh whenever the facts, the settings or the time have moved on."""
     refresher, slot = Refresher(home, runner_for(redis_url)), Slot.of(home, moment)
     snapshot = slot.read()
     while True:
         try:
             with open_store(home.database) as store:
+                read_uploads(home, store, now() if moment == "now" else store.time_of(moment) - 1)
                 settings = store.settings.read().for_snapshot()
                 if not (snapshot and slot.published_at() and snapshot.is_current(store, moment, settings)):
                     began = time.monotonic()

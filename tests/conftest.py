@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 def _no_installation_of_the_developer(monkeypatch):
     monkeypatch.delenv("TRENDWEAVE_HOME", raising=False)
     monkeypatch.delenv("TRENDWEAVE_REDIS_URL", raising=False)
+    monkeypatch.delenv("TRENDWEAVE_PUBLIC_URL", raising=False)
 
 
 @pytest.fixture(autouse=True)

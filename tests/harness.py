@@ -65,11 +65,11 @@ class Trendweave:
         self._files = count()
         folder.mkdir(exist_ok=True)
 
-    def attempt(self, *words):
-        return CliRunner().invoke(main, self._words(words), catch_exceptions=False)
+    def attempt(self, *words, typing=None):
+        return CliRunner().invoke(main, self._words(words), typing, catch_exceptions=False)
 
-    def run(self, *words):
-        result = self.attempt(*words)
+    def run(self, *words, typing=None):
+        result = self.attempt(*words, typing=typing)
         assert result.exit_code == 0, result.stderr
         return result
 
@@ -118,6 +118,7 @@ class Trendweave:
         with self.process(*words, "--port", 0) as process:
             address = eventually(lambda: re.search(r"http://\S+:\d+", process.log.read_text()))[0]
             eventually(lambda: get(f"{address}/healthz")[0] == 200)
+            self.output = process.log
             yield address
 
     def _words(self, words):

@@ -9,7 +9,8 @@ import click
 from recommender import times
 from recommender.cli import options
 from recommender.cli.installation import Installation, pass_installation
-from recommender.cli.output import FaultReport, counted, print_json, say, summary, warn
+from recommender.cli.output import FaultReport, print_json, say, summary, warn
+from recommender.prose import counted
 from recommender.records import exported
 from recommender.times import Moment, iso
 
@@ -65,11 +66,16 @@ def import_(installation: Installation, /, paths: tuple[Path, ...], as_json: boo
 
 
 @click.command()
-@click.argument("records", type=click.Choice(["posts", "articles", "placings", "feedback", "subscriptions"]))
+@click.argument(
+    "records", type=click.Choice(["posts", "articles", "placings", "feedback", "impressions", "subscriptions"])
+)
 @click.option("--json", is_flag=True, expose_value=False, help="Changes nothing.")
 @pass_installation
 def export(installation: Installation, records: str) -> None:
-    """Print what is stored, as `import` reads it: JSON Lines, or OPML for subscriptions."""
+    """Print what is stored, as `import` reads it: JSON Lines, or OPML for subscriptions.
+
+    Impressions are for analysis, and are not read back.
+    """
     store = installation.store
     if records == "subscriptions":
         from recommender.sources.formats.opml import write_opml
@@ -77,7 +83,7 @@ def export(installation: Installation, records: str) -> None:
         click.echo(write_opml(store.sources.all()), nl=False)
         return
     with store.reading():
-        print_json(map(exported, getattr(store, records)))
+        print_json(store.showings.impressions() if records == "impressions" else map(exported, getattr(store, records)))
     if not store.dates():
         warn(installation.coverage())
 

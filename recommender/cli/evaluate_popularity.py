@@ -11,13 +11,14 @@ import numpy as np
 from recommender.cli import options
 from recommender.cli.files import FILE
 from recommender.cli.installation import Installation, pass_installation
-from recommender.cli.output import counted, print_json, print_table, say, warn
+from recommender.cli.output import print_json, print_table, say, warn
 from recommender.errors import TrendweaveError
 from recommender.popularity.counts import Counts
 from recommender.popularity.early import CHECKPOINTS, FEWEST_WATCHED
 from recommender.popularity.forecaster import FEWEST_EXAMPLES, Examples
 from recommender.popularity.outlook import examples_of
 from recommender.popularity.paper import MODELS
+from recommender.prose import counted
 from recommender.times import HOUR, Moment, iso
 
 MOST_TOPICS = 10

@@ -6,12 +6,11 @@ from recommender.cli import options
 from recommender.cli.installation import Installation, pass_installation
 from recommender.cli.output import print_json, print_table, say, warn
 from recommender.errors import TrendweaveError
-from recommender.harvest import Harvest
-from recommender.ranking.front_page import is_from
+from recommender.ranking.candidates import Candidates
 from recommender.ranking.readers import feedback_time, keys_of
 from recommender.records import ACTIONS, ARTICLE_ACTIONS, Action, exported, user_key
 from recommender.snapshots import Snapshot
-from recommender.times import HOUR, Moment, iso, now
+from recommender.times import HOUR, Moment, iso
 
 
 @click.command()
@@ -37,10 +36,13 @@ def feedback(
 
     \b
     open, save, more, less URL...   an article
-    interest, mute WORDS...         a subject or name; quote one of several words
-    mute-source SOURCE...           such as example.com
+    interest, weaken, drop WORDS... a subject or name; quote one of several words
+    mute WORDS...
+    follow-source SOURCE...         such as example.com
+    mute-source SOURCE...
     follow ACCOUNT...
     """
+    user = installation.feedback_name(user)
     snapshot = installation.snapshot(moment, installation.settings())
     if action is None and not (undo or hours):
         _list(installation, snapshot, user, moment, as_json)
@@ -90,12 +92,13 @@ def _record(
         given = [read_feedback(user=user, at=iso(at), action=action, target=target, until=until) for target in targets]
     except ValueError as fault:
         raise TrendweaveError(f"Nothing was recorded: {fault}.") from None
-    installation.store.save(Harvest(feedback=given), now())
+    recent = Candidates(snapshot, snapshot.recent, kinds=())
     for piece in given:
+        installation.store.feedback.give(piece)
         say(f"Recorded: {action} {piece.target}" + (f", until {until}" if until else ""))
         if action in ARTICLE_ACTIONS and snapshot.catalogue.places([piece.target_key])[0] < 0:
             warn("No recent article has that address, so nothing is learned from it yet.")
-        if action == "mute-source" and not any(is_from(article, piece.target) for article in snapshot.recent.articles):
+        if action in ("follow-source", "mute-source") and not recent.from_source(piece.target):
             warn("No recent article is from that source. Give its name as `feed` shows it, or its host.")
         if action == "follow" and snapshot.users([piece.target])[0] < 0:
             warn(snapshot.no_such_user(piece.target))

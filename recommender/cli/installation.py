@@ -61,8 +61,16 @@ class Installation:
             raise TrendweaveError(snapshot.no_such_user(name) + hint)
         return int(user)
 
-    def readers(self, snapshot: Snapshot, names: Sequence[str], moment: Moment) -> list[Reader]:
-        return load_readers(self.store, snapshot, [user_key(name) for name in names], feedback_time(snapshot, moment))
+    def feedback_name(self, name: str) -> str:
+        """A plain name is an account's, if one has it. With "@" it is always an author's."""
+        account = self.store.accounts.named(name)
+        return account.user if account else name
+
+    def readers(
+        self, snapshot: Snapshot, names: Sequence[str], moment: Moment, own_dials: bool = False
+    ) -> list[Reader]:
+        keys = [user_key(self.feedback_name(name)) for name in names]
+        return load_readers(self.store, snapshot, keys, feedback_time(snapshot, moment), own_dials)
 
     def coverage(self, at: int | None = None) -> str:
         """For an empty answer: the dates for which there could be one."""

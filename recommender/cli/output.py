@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
+from recommender.prose import counted
 from recommender.store.tally import Tallies
 
 if TYPE_CHECKING:
@@ -53,10 +54,6 @@ def print_table(rows: Sequence[Mapping[str, object]]) -> None:
             "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(line, aligned, widths, strict=True)).rstrip()
         )
     say("")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def summary(tallies: Tallies) -> list[str]:

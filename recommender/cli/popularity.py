@@ -7,9 +7,10 @@ import click
 from recommender.cli import options
 from recommender.cli.files import FILE, articles_in
 from recommender.cli.installation import Installation, pass_installation
-from recommender.cli.output import FaultReport, counted, print_json, say, warn
+from recommender.cli.output import FaultReport, print_json, say, warn
 from recommender.popularity.counts import Counts
 from recommender.popularity.paper import MODELS
+from recommender.prose import counted
 from recommender.records import Article, exported
 from recommender.times import DAY, Moment, age, iso
 
@@ -45,21 +46,14 @@ def predict(installation: Installation, file: Path, moment: Moment, model: str, 
 
 def _ours(installation: Installation, articles: list[Article], moment: Moment) -> list[Forecast]:
     outlook = installation.snapshot(moment, installation.settings()).outlook
-    if not (trained := outlook.forecaster.trial is not None):
+    if outlook.forecaster.trial is None:
         warn(
             f"With {counted(outlook.forecaster.examples, 'settled share count')} to learn from, this is the prior: "
             "how many outlets carry the story, how fast, and how high they place it. It orders articles, "
             "but its numbers are not shares. A count settles 48 hours after its article's date or, if it has none, "
             f"after its import. {installation.coverage(outlook.at)}"
         )
-    popularity = outlook.popularity(articles, together=True)
-    return [
-        {"predicted_shares": expected, "basis": basis, "scale": outlook.scale}
-        | ({"low": int(low), "high": int(high), "top_chance": chance} if trained else {})
-        for basis, expected, low, high, chance in zip(
-            popularity.basis, *(part.tolist() for part in popularity.estimates), strict=True
-        )
-    ]
+    return outlook.forecasts(articles)
 
 
 def _papers(installation: Installation, articles: list[Article], moment: Moment, name: str) -> list[Forecast]:

@@ -2,12 +2,13 @@
 
 import click
 import numpy as np
-from scipy.sparse import csr_array
 
-from profiles.concepts import Kind
+from profiles.concepts import Concept, Kind
 from recommender.cli import options
 from recommender.cli.installation import Installation, pass_installation
 from recommender.cli.output import print_json, say, warn
+from recommender.ranking.candidates import Candidates
+from recommender.ranking.interests import Portrait
 from recommender.ranking.reasons import shown
 from recommender.snapshots import Snapshot
 from recommender.times import Moment, iso
@@ -39,7 +40,7 @@ def trends(
     if not profile.nnz:
         interval_shown = f"the {settings.interval_hours:g} hours before {iso(snapshot.at)}"
         warn(f"No {' or '.join(kinds)} is trending in {interval_shown}. {installation.coverage()}")
-    _print(snapshot, profile, top, as_json)
+    _print(snapshot, snapshot.community.by_concept(profile, top)[0], as_json)
 
 
 @click.command()
@@ -62,15 +63,19 @@ def profile(
     """Show what USER posts about."""
     settings = installation.settings(user_weighting=user_weighting)
     snapshot = installation.snapshot(moment, settings)
-    users = np.array([installation.user(snapshot, user)])
-    weights = snapshot.community.user_profiles(users, kinds, settings.user_weighting)
-    if not weights.nnz:
+    if account := installation.store.accounts.named(user):
+        (reader,) = installation.readers(snapshot, [user], moment)
+        weights = Portrait(reader, account.number, Candidates(snapshot, snapshot.recent, kinds)).weights(kinds, top)
+    else:
+        users = np.array([installation.user(snapshot, user)])
+        profiles = snapshot.community.user_profiles(users, kinds, settings.user_weighting)
+        (weights,) = snapshot.community.by_concept(profiles, top)
+    if not weights:
         warn(f"{user}'s posts have no {' or '.join(kinds)}; try --kind word. {installation.coverage()}")
-    _print(snapshot, weights, top, as_json)
+    _print(snapshot, weights, as_json)
 
 
-def _print(snapshot: Snapshot, profile: csr_array, top: int, as_json: bool) -> None:
-    (weights,) = snapshot.community.by_concept(profile, top)
+def _print(snapshot: Snapshot, weights: dict[Concept, float], as_json: bool) -> None:
     for concept, weight in weights.items():
         entity_type = snapshot.text_model.names.types.get(concept.name) if concept.kind == "entity" else None
         if as_json:

@@ -8,13 +8,13 @@ import click
 from recommender.cli import options
 from recommender.cli.files import FILE, articles_in, users_in
 from recommender.cli.installation import Installation, pass_installation
-from recommender.cli.output import FaultReport, counted, print_json, say, warn
+from recommender.cli.output import FaultReport, print_json, say, warn
 from recommender.errors import TrendweaveError
+from recommender.prose import counted
 from recommender.ranking.front_page import Editor
 from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.ranker import Ranker
 from recommender.ranking.readers import EVERYONE
-from recommender.records import exported
 from recommender.times import Moment, age, iso
 
 
@@ -35,8 +35,8 @@ def feed(
     snapshot = installation.snapshot(moment, settings)
     cards = []
     if snapshot.recent.articles:
-        reader = EVERYONE if user is None else installation.readers(snapshot, [user], moment)[0]
-        if user is not None and not reader.is_known:
+        reader = EVERYONE if user is None else installation.readers(snapshot, [user], moment, scoring["d"] is None)[0]
+        if user is not None and not (reader.is_known or installation.store.accounts.named(user)):
             hint = "A reader with no posts starts with `trendweave feedback NAME interest WORDS`."
             raise TrendweaveError(f"{snapshot.no_such_user(user)} {hint}")
         cards = Editor.of(snapshot, settings).front_page(reader, top)
@@ -44,16 +44,7 @@ def feed(
         period = f"the {settings.front_page_hours} hours before {iso(snapshot.at)}"
         warn(f"No unread article from {period}. {installation.coverage(snapshot.at)}")
     if as_json:
-        print_json(
-            exported(card.article)
-            | {
-                "score": card.score,
-                "reasons": card.why.reasons,
-                "terms": card.why.terms,
-                "versions": [exported(version) for version in card.versions],
-            }
-            for card in cards
-        )
+        print_json(card.exported() for card in cards)
         return
     for place, card in enumerate(cards, 1):
         article = card.article
@@ -98,7 +89,7 @@ def rank(
         articles_in(file, faults),
     )
     snapshot = installation.snapshot(moment, settings)
-    readers = installation.readers(snapshot, names, moment)
+    readers = installation.readers(snapshot, names, moment, own_dials=scoring["d"] is None)
     if unknown := [name for name, reader in zip(names, readers, strict=True) if not reader.is_known]:
         warn(f"The public order is given for {counted(len(unknown), 'unknown user')}, such as {unknown[0]!r}.")
     rankings = Ranker(PreparedPool(snapshot, pool_of(articles, snapshot)), settings).rank(readers)

@@ -5,6 +5,8 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 import click
 
@@ -16,6 +18,10 @@ from recommender.errors import TrendweaveError
 from recommender.home import Home
 from recommender.store import open_store
 from recommender.times import Moment
+from recommender.urls import is_web_url
+
+if TYPE_CHECKING:
+    from recommender.web.site import Site
 
 LOOPBACK = "127.0.0.1"
 _port = click.option(
@@ -23,19 +29,37 @@ _port = click.option(
 )
 
 
+def _public_url(_context: click.Context, _option: click.Parameter, given: str | None) -> str | None:
+    if given and not (is_web_url(given) and given.isascii() and not set(given) & set("?#@")):
+        raise click.BadParameter(f"{given!r} is not like https://news.example.")
+    if not given:
+        return None
+    parts = urlsplit(given)
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
+
+
 @click.command()
 @click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
 @_port
+@click.option(
+    "--public-url",
+    metavar="URL",
+    envvar="TRENDWEAVE_PUBLIC_URL",
+    show_envvar=True,
+    callback=_public_url,
+    help="Where readers reach the site through a reverse proxy.",
+)
+@click.option("--proxy", metavar="ADDRESS", default=LOOPBACK, show_default=True, help="That proxy's own IP address.")
 @options.at
 @pass_installation
-def serve(installation: Installation, host: str, port: int, moment: Moment) -> None:
-    """Serve front pages. In the background, collect from the sources and refresh."""
+def serve(installation: Installation, host: str, port: int, public_url: str | None, proxy: str, moment: Moment) -> None:
+    """Serve the readers' app and the API. In the background, collect from the sources and refresh."""
+    from recommender.web.site import Site
     from tasks.runners import reachable_shelf
 
-    installation.settings()  # a database that cannot be used fails here, with one message
     if installation.redis_url:
         reachable_shelf(installation.redis_url)
-    _serve(installation.home, moment, installation.redis_url, host, port, invented=False)
+    _serve(Site(installation.home, moment, public_url=public_url), installation.redis_url, host, port, proxy)
 
 
 @click.command()
@@ -44,6 +68,7 @@ def demo(port: int) -> None:
     """Serve an invented community, from a temporary home of its own."""
     from recommender.demo import fill_with_demo
     from recommender.pipeline.refresher import Refresher
+    from recommender.web.site import Site
     from tasks.runners import LocalRunner
 
     _stop_cleanly_when_terminated()
@@ -54,7 +79,7 @@ def demo(port: int) -> None:
             fill_with_demo(store, times.now())
             Refresher(home, LocalRunner()).refresh(store, "now")
         say(f"While the demo runs, commands work on it too: trendweave --home {folder} trends")
-        _serve(home, "now", None, LOOPBACK, port, invented=True)
+        _serve(Site(home, invented=True), None, LOOPBACK, port, LOOPBACK)
 
 
 @click.command()
@@ -72,23 +97,29 @@ def worker(installation: Installation, concurrency: int | None) -> None:
     sys.exit(work(installation.redis_url, concurrency))
 
 
-def _serve(home: Home, moment: Moment, redis_url: str | None, host: str, port: int, invented: bool) -> None:
+def _serve(site: "Site", redis_url: str | None, host: str, port: int, proxy: str) -> None:
     from recommender.web import create_app
     from recommender.web.server import Server
-    from recommender.web.site import Site
     from tasks.background import in_background
     from tasks.schedule import keep_collecting, keep_fresh
 
-    server = Server(host, port)
-    if not server.on_loopback:
-        warn("There is no sign-in: anyone who can reach this address can see every user's page.")
+    app, server = create_app(site), Server(host, port)
+    address = site.public_url or server.address
+    if not (server.on_loopback or address.startswith("https:")):
+        warn("Passwords cross the network unencrypted. Serve through a reverse proxy with TLS, and give --public-url.")
+    with open_store(site.home.database) as store:
+        store.identity.note_address(address)
+        first_run = None if store.accounts.has_administrator() else store.credentials.issue_first_run(times.now())
     _stop_cleanly_when_terminated()
     with ExitStack() as running:
-        running.enter_context(in_background(keep_fresh, home, moment, redis_url))
-        if moment == "now" and not invented:
-            running.enter_context(in_background(keep_collecting, home))
-        say(f"Trendweave is at {server.address}  (Ctrl-C stops it)")
-        server.run(create_app(Site(home, moment, invented)))
+        running.enter_context(in_background(keep_fresh, site.home, site.moment, redis_url))
+        if site.collects:
+            running.enter_context(in_background(keep_collecting, site.home))
+        behind = f", behind {site.public_url}" if site.public_url else ""
+        say(f"Trendweave is at {server.address}{behind}  (Ctrl-C stops it)")
+        if first_run:
+            say("To create the administrator, open this link. It works once.", f"{address}join/{first_run}")
+        server.run(app, site.public_url, proxy)
 
 
 def _stop_cleanly_when_terminated() -> None:

@@ -9,8 +9,9 @@ import msgspec
 from recommender import times
 from recommender.cli import options
 from recommender.cli.installation import Installation, pass_installation
-from recommender.cli.output import counted, print_json, say, summary, warn
+from recommender.cli.output import print_json, say, summary, warn
 from recommender.errors import TrendweaveError
+from recommender.prose import counted
 from recommender.subscriptions import SOURCE_KINDS, Source, SourceKind
 
 if TYPE_CHECKING:
@@ -162,7 +163,9 @@ def _online(installation: Installation, work: Callable[["Client"], Awaitable[T]]
 
 
 def _as_json(source: Source) -> dict[str, object]:
-    fields = {name: value for name, value in msgspec.structs.asdict(source).items() if name not in ("token", "state")}
+    fields = {
+        name: value for name, value in msgspec.structs.asdict(source).items() if name not in ("token", "state", "owner")
+    }
     return (
         fields
         | {name: fields[name] and times.iso(fields[name]) for name in ("last_success", "last_error_at")}

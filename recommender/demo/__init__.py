@@ -7,5 +7,9 @@ from recommender.store import Store
 
 
 def fill_with_demo(store: Store, now: int) -> None:
-    posts, articles = invent(read_world(), now)
+    world = read_world()
+    posts, articles = invent(world, now)
     store.save(Harvest(posts=posts, articles=articles), now)
+    for beat in world.beats:
+        store.accounts.set_author(store.accounts.add(beat.reader, None, now), beat.reader)
+    store.accounts.add("editor", None, now, is_administrator=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import tee
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -25,6 +26,11 @@ from recommender.store.history import History
 TOKENIZE_BATCH = 4_000
 CONCEPTS_BATCH = 20_000
 MOST_TEXTS_TO_LEARN_FROM = 150_000
+
+
+class TextSource(Protocol):
+    def batches(self, digests: Ints) -> Iterator[tuple[Ints, list[Text]]]:
+        """The texts that have these digests, in any order, each batch with its digests."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,7 @@ class Enricher:
         lessons = distinct(digests[oldest_first[-MOST_TEXTS_TO_LEARN_FROM:]])
         return self._models.get([lessons], lambda: self._learn(texts, lessons)), point
 
-    def mentions(self, texts: StoredTexts, digests: Ints, model: TextModel) -> Mentions:
+    def mentions(self, texts: TextSource, digests: Ints, model: TextModel) -> Mentions:
         """One row for each digest."""
         if model is not self._model:
             self._forget_concepts(model)
@@ -97,7 +103,7 @@ class Enricher:
         (model,) = self._runner.map(steps.learn_text_model, [lessons.tokens.take(np.argsort(lessons.digests))])
         return model
 
-    def _find_concepts(self, texts: StoredTexts, new: Ints) -> None:
+    def _find_concepts(self, texts: TextSource, new: Ints) -> None:
         self._tokenize(texts, new)
         progress = Progress("Finding concepts", "texts", len(new))
         batches, again = tee(self._tokens.read(new, CONCEPTS_BATCH))
@@ -112,7 +118,7 @@ class Enricher:
         order = np.argsort(all_digests, kind="stable")
         self._mentions, self._digests, self._rows = Mentions.stack(parts), all_digests[order], rows[order]
 
-    def _tokenize(self, texts: StoredTexts, digests: Ints) -> None:
+    def _tokenize(self, texts: TextSource, digests: Ints) -> None:
         missing = self._tokens.missing(digests)
         progress = Progress("Reading", "texts", len(missing))
         batches, again = tee(texts.batches(missing))

@@ -11,11 +11,13 @@ from profiles.concepts import Mentions, gain_from_links
 from profiles.timeline import Timeline, Window
 from recommender.catalogue import Catalogue
 from recommender.home import Home
+from recommender.own_profiles import Diaries, OwnProfiles
 from recommender.pipeline import steps
 from recommender.pipeline.enrichment import Enricher, StoredTexts
 from recommender.pipeline.forecasting import Trainer
 from recommender.pipeline.forgetting import forget_erased_texts
 from recommender.pipeline.language import Language
+from recommender.pipeline.own_posts import OwnTexts, posts_by_accounts
 from recommender.records import Post, user_key
 from recommender.settings import SnapshotSettings
 from recommender.snapshots import Pool, Slot, Snapshot
@@ -61,13 +63,13 @@ class Refresher:
         text_model, learned_before = enricher.text_model(texts)
         digests = np.concatenate([history.posts.texts[scope.posts], history.articles.texts[scope.articles]])
         mentions = enricher.mentions(texts, digests, text_model)
-        own_concepts, article_concepts = (
+        post_concepts, article_concepts = (
             mentions.matrix[: scope.posts.sum()],
             mentions.matrix[scope.posts.sum() :],
         )
 
         posts = Timeline(
-            gain_from_links(own_concepts, scope.links[scope.posts][:, scope.articles], article_concepts),
+            gain_from_links(post_concepts, scope.links[scope.posts][:, scope.articles], article_concepts),
             history.posts.users[scope.posts],
             history.posts.times[scope.posts],
         )
@@ -78,18 +80,27 @@ class Refresher:
         recent = store.articles.as_of(history.at, history.articles.keys[scope.recent].tolist())
         recent_concepts = Mentions(mentions.vocabulary, article_concepts[scope.recent[scope.articles]]).compact()
         newest_posts = _newest_posts(store, history)
+        handles = {user_key(post.author_handle): user for user, post in enumerate(newest_posts) if post.author_handle}
+        catalogue = Catalogue.of(history, scope.articles, article_concepts, scope.posts, posts.mentions)
+
+        own = store.own_posts.index(history.at)
+        own_concepts = enricher.mentions(OwnTexts(store), own.texts, text_model).over(mentions.vocabulary)
+        timelines = [
+            Timeline(own_concepts, own.accounts, own.times),
+            posts_by_accounts(posts, store.accounts.all(), history.user_keys, handles),
+        ]
         return Snapshot(
             at=history.at,
             revision=store.revision(),
             settings=settings,
             user_keys=history.user_keys,
             user_names=[post.author_handle or post.author for post in newest_posts],
-            handles={
-                user_key(post.author_handle): user for user, post in enumerate(newest_posts) if post.author_handle
-            },
+            handles=handles,
             community=profiles.community,
             audience=profiles.audience,
-            catalogue=Catalogue.of(history, scope.articles, article_concepts, scope.posts, posts.mentions),
+            catalogue=catalogue,
+            own=OwnProfiles.of(own, own_concepts, catalogue, history.user_keys),
+            diaries=Diaries.of(timelines, profiles.audience),
             recent=Pool.of(recent, recent_concepts, outlook),
             stories=group_stories(recent, recent_concepts),
             text_model=text_model,

@@ -81,6 +81,16 @@ class Outlook:
         basis = np.select([of_stored(self.settled, False), sharpened], ["count", "early shares"], otherwise)
         return Popularity(estimates, logs, seen.shares, basis.tolist())
 
+    def forecasts(self, articles: Sequence[Article]) -> list[dict[str, object]]:
+        """As `predict` and the API give them. The prior has no interval."""
+        popularity = self.popularity(articles, together=True)
+        estimates = (part.tolist() for part in popularity.estimates)
+        return [
+            {"url": article.url, "predicted_shares": expected, "basis": basis, "scale": self.scale}
+            | ({"low": int(low), "high": int(high), "top_chance": chance} if self.forecaster.trial else {})
+            for article, basis, expected, low, high, chance in zip(articles, popularity.basis, *estimates, strict=True)
+        ]
+
 
 def labelled(counts: Counts, known_before: int) -> Ints:
     """The newest articles whose counts had settled before that time, oldest first."""

@@ -56,7 +56,7 @@ class Blend:
 
     def _terms(self, readers: Sequence[Reader], circulating: Bools | bool) -> Iterator[tuple[str, Floats]]:
         """readers × articles for each signal. A reader of whom nothing is known gets the public order."""
-        d = np.array([[self._settings.d if reader.has_tastes else 0.0] for reader in readers])
+        d = np.array([[reader.dial(self._settings.d) if reader.has_tastes else 0.0] for reader in readers])
         for name, values in self.values(readers).items():
             weights = np.where(circulating, self._weights[name].circulating, self._weights[name].unshared)
             yield name, (d if SIGNALS[name].side == "personal" else 1 - d) * weights * values

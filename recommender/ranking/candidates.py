@@ -1,5 +1,6 @@
 """What the signals need to know of a pool of articles. Each part is worked out once, when it is first needed."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 
@@ -24,6 +25,7 @@ from recommender.catalogue import fading
 from recommender.digests import digest
 from recommender.ranking.phrases import PhraseFinder, words_within
 from recommender.snapshots import Pool, Snapshot
+from recommender.urls import host_of
 
 # What is expected of anybody, and what is added to that in a small community, which is no proof of what is rare.
 CHANCE, CHANCE_AMONG_FEW = 0.0005, 0.02
@@ -130,6 +132,20 @@ class Candidates:
             named = [names[column] for column in row(mentions.matrix, place)[0].tolist() if column < len(names)]
             texts.append([article.title, article.summary or "", article.topic or "", *named])
         return PhraseFinder(texts)
+
+    def from_source(self, source: str) -> list[int]:
+        """The places of its articles. It is given by name, or by a host, which stands for its subdomains too."""
+        name = (host_of(source) if "://" in source else source).casefold()
+        return self._by_source.get(name) or self._by_source.get(name.removeprefix("www."), [])
+
+    @cached_property
+    def _by_source(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for place, article in enumerate(self.pool.articles):
+            labels = host_of(article.url).split(".")
+            for name in {article.outlet.casefold(), *(".".join(labels[start:]) for start in range(len(labels)))}:
+                places[name].append(place)
+        return places
 
     def terms(self, profile: csr_array, vectors: Vectors, place: int) -> dict[Concept, float]:
         """What each concept adds to the product of a single profile and one article, largest first."""

@@ -33,25 +33,26 @@ class Match:
         self._t = community.trend_profile(kinds, settings.trend_weighting, settings.k)
         self._a = community.article_vectors(articles, kinds)
 
-    def cosines(self, users: Ints) -> Floats:
-        """users × articles."""
-        return cosine(mix(self._p(users), self._t, self._d(users)), self._a)
+    def cosines(self, readers: Sequence[Reader]) -> Floats:
+        """readers × articles."""
+        return cosine(mix(self._p(readers), self._t, self._d(readers)), self._a)
 
-    def terms(self, user: int, articles: Ints) -> list[Terms]:
+    def terms(self, reader: Reader, articles: Ints) -> list[Terms]:
         """For each article, terms that add up to its cosine."""
-        users = np.array([user])
-        p, t, d = self._p(users), self._t, self._d(users)
+        p, t, d = self._p([reader]), self._t, self._d([reader])
         per_length = ratio(1, length(mix(p, t, d)))
         sides = [scale_rows(p, d * per_length), scale_rows(t, (1 - d) * per_length)]
         interests, trends = (self._community.by_concept(self._a[articles].multiply(side).tocsr()) for side in sides)
         return [Terms(*both) for both in zip(interests, trends, strict=True)]
 
-    def _p(self, users: Ints) -> csr_array:
+    def _p(self, readers: Sequence[Reader]) -> csr_array:
+        users = np.array([reader.user for reader in readers])
         return self._community.user_profiles(users, self._kinds, self._settings.user_weighting)
 
-    def _d(self, users: Ints) -> Floats:
+    def _d(self, readers: Sequence[Reader]) -> Floats:
         """An unknown user gets the public order, whatever the strategy."""
-        return np.where(users == NOBODY, 0.0, {"user": 1, "trend": 0}.get(self._settings.strategy, self._settings.d))
+        fixed, settings = {"user": 1.0, "trend": 0.0}, self._settings
+        return np.array([fixed.get(settings.strategy, r.dial(settings.d)) * (r.user != NOBODY) for r in readers])
 
 
 class Mix:
@@ -66,11 +67,10 @@ class Mix:
         self._boost = prepared.popularity * (settings.beta if settings.strategy == "boosted" else 0)
 
     def scores(self, readers: Sequence[Reader]) -> list[Floats]:
-        users = np.array([reader.user for reader in readers])
-        return [match.cosines(users) * (1 + self._boost) for match in self._matches]
+        return [match.cosines(readers) * (1 + self._boost) for match in self._matches]
 
     def explain(self, reader: Reader, places: Ints) -> list[Explanation]:
-        terms = (match.terms(reader.user, places) for match in self._matches)
+        terms = (match.terms(reader, places) for match in self._matches)
         return [self._explain(*parts) for parts in zip(places.tolist(), *terms, strict=True)]
 
     def _explain(self, place: int, match: Terms, tie_break: Terms) -> Explanation:

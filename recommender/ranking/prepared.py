@@ -38,8 +38,9 @@ class PersonalValues:
 
 
 class PreparedPool:
-    def __init__(self, snapshot: Snapshot, pool: Pool) -> None:
-        self.snapshot, self.pool = snapshot, pool
+    def __init__(self, snapshot: Snapshot, pool: Pool, recent: "PreparedPool | None" = None) -> None:
+        """`recent` is the snapshot's own pool, if that has been prepared already."""
+        self.snapshot, self.pool, self._recent = snapshot, pool, recent
         self.popularity = percentile(pool.shares, among=snapshot.recent.shares)
         self._personal: dict[tuple[Kind, ...], PersonalValues] = {}
 
@@ -60,7 +61,9 @@ class PreparedPool:
 
     @cached_property
     def recent(self) -> "PreparedPool":
-        return self if self.pool is self.snapshot.recent else PreparedPool(self.snapshot, self.snapshot.recent)
+        if self.pool is self.snapshot.recent:
+            return self
+        return self._recent or PreparedPool(self.snapshot, self.snapshot.recent)
 
     @cached_property
     def otherwise(self) -> Ints:

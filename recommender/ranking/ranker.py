@@ -21,6 +21,11 @@ class Ranking(NamedTuple):
     """Places in the pool, best first."""
     scores: Floats
 
+    def scores_of(self, places: Ints) -> list[float]:
+        by_place = np.empty(len(self.scores))
+        by_place[self.articles] = self.scores
+        return by_place[places].tolist()
+
 
 class Strategy(Protocol):
     def scores(self, readers: Sequence[Reader]) -> list[Floats]:

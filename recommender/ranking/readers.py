@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from profiles.community import NOBODY
-from recommender.records import ARTICLE_ACTIONS, Action, Feedback, user_key
+from recommender.records import ARTICLE_ACTIONS, RIVALS, Action, Feedback, user_key
 from recommender.snapshots import Snapshot
 from recommender.store import Store
 from recommender.times import Moment, now
+
+_LIKINGS: tuple[Action, ...] = (*ARTICLE_ACTIONS, "interest", "follow", "follow-source")
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,17 +20,22 @@ class Reader:
     """By action, and then by the key of its target; oldest first."""
     follows: Sequence[int] = ()
     """Users."""
+    own: int = NOBODY
+    """The row in the snapshot's own profiles."""
+    d: float | None = None
+    """The reader's own dial, which stands in for the setting."""
 
     @property
     def is_known(self) -> bool:
-        return self.user != NOBODY or bool(self.feedback)
+        return self.has_tastes or bool(self.feedback)
 
     @property
     def has_tastes(self) -> bool:
         """To mute something says nothing of what one likes."""
-        return self.user != NOBODY or any(
-            action in self.feedback for action in (*ARTICLE_ACTIONS, "interest", "follow")
-        )
+        return (self.user, self.own) != (NOBODY, NOBODY) or any(action in self.feedback for action in _LIKINGS)
+
+    def dial(self, default: float) -> float:
+        return default if self.d is None else self.d
 
     def given(self, action: Action) -> dict[int, Feedback]:
         return self.feedback.get(action, {})
@@ -49,29 +56,38 @@ def feedback_time(snapshot: Snapshot, moment: Moment) -> int:
     return now() + 1 if moment == "now" else snapshot.at
 
 
-def load_readers(store: Store, snapshot: Snapshot, user_keys: Sequence[int], at: int) -> list[Reader]:
-    users = snapshot.users_by_key(user_keys).tolist()
-    keys = [keys_of(snapshot, key) for key in user_keys]
-    all_keys = set[int]().union(*keys)
-    given, followed = store.feedback.of(all_keys, at), store.follows.of(all_keys, at)
+def load_readers(
+    store: Store, snapshot: Snapshot, user_keys: Sequence[int], at: int, own_dials: bool = False
+) -> list[Reader]:
+    """For the keys of authors or of accounts. An account has the public side of its author, but its own feedback."""
+    accounts = store.accounts.by_key(user_keys)
+    authors = [user_key(accounts[key].author or "") if key in accounts else key for key in user_keys]
+    public_keys = [keys_of(snapshot, author) for author in authors]
+    private_keys = [{key} if key in accounts else keys for key, keys in zip(user_keys, public_keys, strict=True)]
+    given = store.feedback.of(set[int]().union(*private_keys), at)
+    followed = store.follows.of(set[int]().union(*public_keys), at)
     readers = []
-    for user, own_keys in zip(users, keys, strict=True):
-        feedback = _in_force((piece for key in sorted(own_keys) for piece in given.get(key, ())), at)
-        accounts = [*feedback.get("follow", ()), *(account for key in own_keys for account in followed.get(key, ()))]
-        follows = set(snapshot.users_by_key(accounts).tolist()) - {NOBODY, user} if accounts else ()
-        readers.append(Reader(user, feedback, sorted(follows)))
+    for key, user, public, private in zip(
+        user_keys, snapshot.users_by_key(authors).tolist(), public_keys, private_keys, strict=True
+    ):
+        feedback = in_force((piece for own in sorted(private) for piece in given.get(own, ())), at)
+        followees = [*feedback.get("follow", ()), *(followee for own in public for followee in followed.get(own, ()))]
+        follows = set(snapshot.users_by_key(followees).tolist()) - {NOBODY, user} if followees else ()
+        account = accounts.get(key)
+        own = snapshot.own.place(account.number) if account else NOBODY
+        readers.append(Reader(user, feedback, sorted(follows), own, account.d if account and own_dials else None))
     return readers
 
 
-def _in_force(given: Iterable[tuple[int, Feedback]], at: int) -> dict[Action, dict[int, Feedback]]:
+def in_force(given: Iterable[tuple[int, Feedback]], at: int) -> dict[Action, dict[int, Feedback]]:
     """The latest word on each target stands, so "more" takes back "less"."""
     latest: dict[tuple[Action, int], Feedback] = {}
     for key, piece in sorted(given, key=lambda keyed: keyed[1].at):
-        question = ("more" if piece.action == "less" else piece.action, key)
+        question = (min(piece.action, RIVALS.get(piece.action, piece.action)), key)
         latest.pop(question, None)
         latest[question] = piece
-    in_force: dict[Action, dict[int, Feedback]] = {}
+    standing: dict[Action, dict[int, Feedback]] = {}
     for (_, key), piece in latest.items():
         if piece.until is None or at < piece.until:
-            in_force.setdefault(piece.action, {})[key] = piece
-    return in_force
+            standing.setdefault(piece.action, {})[key] = piece
+    return standing

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,6 +18,7 @@ from recommender.records import Action
 
 WORTH_IN_POSTS: dict[Action, float] = {"open": 0.5, "save": 2, "more": 2}
 INTEREST_IN_POSTS = 3
+LEFT_AFTER: dict[Action, float] = {"weaken": 0.2, "drop": 0}
 FOLLOW_IN_REPOSTS = 1
 UNTOLD_TIES = 2  # so that a single tie does not make an account all-important
 _WORD = re.compile(r"\w+")
@@ -28,6 +30,7 @@ class Tastes:
         self.users = np.array([reader.user for reader in readers], dtype=int)
         self._kinds, self._snapshot = candidates.kinds, candidates.snapshot
         self._audience, self._catalogue = candidates.audience, candidates.catalogue
+        self._own, self._own_rows = candidates.snapshot.own, np.array([reader.own for reader in readers], dtype=int)
 
     def articles(self, worth: Mapping[Action, float]) -> csr_array:
         """readers × the catalogue's articles: the worth of what each did with each, fading with age."""
@@ -46,10 +49,15 @@ class Tastes:
     @cached_property
     def counts(self) -> csr_array:
         """readers × concepts."""
-        posted = self._audience.counts[self.users]
-        if not any(reader.feedback for reader in self.readers):
-            return posted.astype(np.float64)
-        return posted + self._read @ self._catalogue.concepts + self._typed * INTEREST_IN_POSTS
+        counts = self._audience.counts[self.users].astype(np.float64)
+        if not any(reader.feedback or reader.own != NOBODY for reader in self.readers):
+            return counts
+        counts += self._own.counts[self._own_rows]
+        counts += self._read @ self._catalogue.concepts + self._named("interest") * INTEREST_IN_POSTS
+        for action, left in LEFT_AFTER.items():
+            if any(action in reader.feedback for reader in self.readers):
+                counts -= counts.multiply(self._named(action)) * (1 - left)
+        return counts
 
     @cached_property
     def profiles(self) -> csr_array:
@@ -65,7 +73,7 @@ class Tastes:
         """readers × users: those whom each follows or reposts."""
         followers = np.repeat(np.arange(len(self.readers)), [len(reader.follows) for reader in self.readers])
         followed = np.array([user for reader in self.readers for user in reader.follows], dtype=int)
-        reposts = self._catalogue.reposts[self.users]
+        reposts = self._catalogue.reposts[self.users] + self._own.reposts[self._own_rows]
         return _parts(reposts + incidence(followers, followed, reposts.shape) * FOLLOW_IN_REPOSTS)
 
     @cached_property
@@ -92,12 +100,18 @@ class Tastes:
 
     @cached_property
     def _read(self) -> csr_array:
-        return self.articles(WORTH_IN_POSTS)
+        return self.articles(WORTH_IN_POSTS) + self._own.shared[self._own_rows]
 
-    @cached_property
-    def _typed(self) -> csr_array:
-        typed = (" ".join(interest.target for interest in reader.given("interest").values()) for reader in self.readers)
-        return self._audience.vocabulary.mentioning("word", [_WORD.findall(text.lower()) for text in typed])
+    def _named(self, action: Action) -> csr_array:
+        """readers × concepts, Boolean: what each one's targets name, as words, as a name or as a hashtag."""
+        targets = [[piece.target for piece in reader.given(action).values()] for reader in self.readers]
+        words = [[_WORD.findall(target.lower()) for target in own] for own in targets]
+        vocabulary = self._audience.vocabulary
+        return (
+            vocabulary.mentioning("word", [list(chain(*own)) for own in words])
+            + vocabulary.mentioning("hashtag", [list(map("".join, own)) for own in words])
+            + vocabulary.mentioning("entity", [[*own, *map(str.title, own)] for own in targets])
+        )
 
 
 def _parts(ties: csr_array) -> csr_array:

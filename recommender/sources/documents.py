@@ -35,6 +35,8 @@ class Reading:
     now: int
     dates: DateOrder | None = None
     columns: Choices = ()
+    count_bytes: Callable[[int], None] = lambda _: None
+    """Is told of all bytes as they are read or unpacked, and may raise to end the reading."""
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def _read_bundle(members: Mapping[str, Opener], reading: Reading) -> Iterator[It
 
     def script(name: str, read_row: ReadRow) -> Iterator[Item | Fault]:
         with members[name]() as stream:
-            yield from read_script(name, stream, read_row)
+            yield from read_script(name, _peekable(stream, reading), read_row)
 
     if posts := named(x_archive.POSTS.fullmatch):
         if len(accounts := named(x_archive.ACCOUNT.__eq__)) != 1:
@@ -68,9 +68,9 @@ def _read_bundle(members: Mapping[str, Opener], reading: Reading) -> Iterator[It
 
 def _read_file(name: str, opener: Opener, reading: Reading) -> Iterator[Item | Fault]:
     with ExitStack() as stack:
-        stream = _peekable(stack.enter_context(opener()))
+        stream = _peekable(stack.enter_context(opener()), reading)
         if stream.peek().startswith(b"\x1f\x8b"):
-            stream = _peekable(stack.enter_context(gzip.open(stream)))
+            stream = _peekable(stack.enter_context(gzip.open(stream)), reading)
         if stream.peek().startswith(b"PK\x03\x04"):
             raise zipfile.BadZipFile("it has no table of contents")
         if stream.peek()[257:262] == b"ustar":  # as Mastodon's archives were until 2023
@@ -78,25 +78,26 @@ def _read_file(name: str, opener: Opener, reading: Reading) -> Iterator[Item | F
             outboxes = (tar.extractfile(one) for one in tar if one.isfile() and one.name.endswith(_OUTBOX))
             if (outbox := next(outboxes, None)) is None:
                 raise ValueError(f"there is no {_OUTBOX} in it, so it is no Mastodon archive")
-            stream = _peekable(outbox)
+            stream = _peekable(outbox, reading)
         yield from read_document(name, stream, reading)
 
 
-def _peekable(stream: Any) -> io.BufferedReader:
-    return io.BufferedReader(_Unseekable(stream))
+def _peekable(stream: Any, reading: Reading) -> io.BufferedReader:
+    return io.BufferedReader(_Unseekable(stream, reading.count_bytes))
 
 
 class _Unseekable(io.RawIOBase):
     """Members of a streamed tar file fail when asked whether they can seek."""
 
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
+    def __init__(self, stream: Any, count_bytes: Callable[[int], None]) -> None:
+        self._stream, self._count_bytes = stream, count_bytes
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return int(self._stream.readinto(buffer))
+        self._count_bytes(count := int(self._stream.readinto(buffer)))
+        return count
 
 
 def _guarded(name: str, read: Callable[[], Iterator[Item | Fault]]) -> Iterator[Item | Fault]:

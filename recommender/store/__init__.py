@@ -7,19 +7,25 @@ from pathlib import Path
 from recommender import times
 from recommender.harvest import Harvest, Removal
 from recommender.store import merging
+from recommender.store.accounts import Accounts
 from recommender.store.articles import Articles
+from recommender.store.credentials import Credentials
 from recommender.store.database import Database, connect
 from recommender.store.feedback import StoredFeedback
 from recommender.store.follows import Follows
 from recommender.store.history import History, read_history
+from recommender.store.identity import Identity
 from recommender.store.links import Links
+from recommender.store.own_posts import OwnPosts
 from recommender.store.placings import Placings
 from recommender.store.posts import Posts
 from recommender.store.search import Search
 from recommender.store.settings import StoredSettings
+from recommender.store.showings import Showings
 from recommender.store.sources import Sources
 from recommender.store.stream import StreamShares
 from recommender.store.tally import Tallies
+from recommender.store.uploads import Uploads
 from recommender.times import Moment
 
 
@@ -36,6 +42,12 @@ class Store:
         self.sources = Sources(database)
         self.stream = StreamShares(database)
         self.settings = StoredSettings(database)
+        self.identity = Identity(database)
+        self.credentials = Credentials(database)
+        self.accounts = Accounts(database, self.credentials)
+        self.own_posts = OwnPosts(database)
+        self.uploads = Uploads(database)
+        self.showings = Showings(database, self.articles)
         self.reading = database.reading
         self.writing = database.writing
         self.expect_many_writes = database.expect_many_writes
@@ -77,13 +89,13 @@ class Store:
         with self.writing():
             if self.posts.expire(before) + self.articles.expire(before):
                 self._database.note_erasure()
-            for table in (self.placings, self.links, self.sources, self.stream):
+            for table in (self.placings, self.links, self.sources, self.stream, self.own_posts, self.showings):
                 table.expire(before)
         self._database.empty_log()
 
     def text_digests(self) -> Iterator[int]:
         """Of every text that is stored."""
-        tables = " union all ".join(f"select text_digest from {t}" for t in ("posts", "articles", "links"))
+        tables = " union all ".join(f"select text_digest from {t}" for t in ("posts", "articles", "links", "own_posts"))
         return (digest for (digest,) in self._database.execute(tables) if digest is not None)
 
     def history(self, at: int) -> History:

@@ -65,7 +65,7 @@ class Articles:
         keys = [article.key for article in articles]
         with self._database.writing():
             as_given = self._select(f"select * from articles where {_THESE_PAGES}", pages=as_list(keys))
-            as_exported = self._before(END_OF_TIME, keys)
+            as_exported = self.known(keys)
             changed: dict[int, Article] = {}
             for key, article in zip(keys, articles, strict=True):
                 earlier, known = changed.get(key) or as_given.get(key), as_exported.get(key)
@@ -115,6 +115,10 @@ class Articles:
         """The articles with these keys from the `History` of that time, without counts that were not yet known."""
         articles = self._before(at, keys)
         return [_as_known(articles[key], at) for key in keys]
+
+    def known(self, keys: Iterable[int]) -> dict[int, Article]:
+        """Those of these that are stored."""
+        return self._before(END_OF_TIME, keys)
 
     def dates(self, before: int = END_OF_TIME) -> tuple[int, ...]:
         """The oldest and the newest among imported articles, if there are any."""

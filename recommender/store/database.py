@@ -15,6 +15,7 @@ from recommender.store.migrations import FORMAT_VERSION, migrations
 
 BUSY_SECONDS = 30
 
+StoreError = sqlite3.DatabaseError
 Parameters = Sequence[Any] | dict[str, Any]
 
 
@@ -29,8 +30,9 @@ class Database:
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         return self._db.execute(sql, parameters)
 
-    def execute_many(self, sql: str, rows: Iterable[Sequence[Any] | Mapping[str, Any]]) -> None:
-        self._db.conn.executemany(sql, rows)
+    def execute_many(self, sql: str, rows: Iterable[Sequence[Any] | Mapping[str, Any]]) -> int:
+        """Gives the number of rows that changed."""
+        return int(self._db.conn.executemany(sql, rows).rowcount)
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         return self.execute(sql, parameters).fetchone()[0]
@@ -100,7 +102,7 @@ def connect(path: Path) -> Iterator[Database]:
             database.execute("pragma cache_size = -8192")  # KiB
             database.execute("pragma secure_delete = on")
             yield database
-    except sqlite3.DatabaseError as error:
+    except StoreError as error:
         raise TrendweaveError(f"Cannot use the database {path}: {error}.") from error
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from recommender.records import Action, Feedback, target_key, user_key
+from recommender.records import RIVALS, Action, Feedback, target_key, user_key
 from recommender.store.database import Database, among, as_list
 from recommender.store.tally import Tally
 
@@ -32,6 +32,15 @@ class StoredFeedback:
             self._database.execute("replace into feedback values (?, ?, ?, ?, ?, ?, ?)", row)
             tally += Tally(updated=1) if stored else Tally(new=1)
         return tally
+
+    def give(self, given: Feedback) -> None:
+        """What a reader does just now. It stands, even if they said otherwise within the same second."""
+        with self._database.writing():
+            self._database.execute(
+                "delete from feedback where (user, at, target_key) = (?, ?, ?) and action in (?, ?)",
+                [user_key(given.user), given.at, given.target_key, given.action, RIVALS.get(given.action)],
+            )
+            self.save([given])
 
     def undo(self, users: Collection[int], action: Action, target: str, before: int) -> bool:
         """Whether there was anything to undo."""

@@ -4,6 +4,8 @@ A released step is never edited. To change the schema, add a step that ends by s
 next `user_version`, and raise `FORMAT_VERSION` to match.
 """
 
+import secrets
+
 from sqlite_utils import Database, Migrations
 
 FORMAT_VERSION = 1
@@ -147,7 +149,9 @@ def format_1(db: Database) -> None:
             last_error_at integer,
             failures integer not null,
             next_try integer not null,
-            unique (kind, address)
+            site text,
+            owner integer not null,  -- an account, or 0 for the community
+            unique (owner, kind, address)
         );
 
         -- Collected posts, and when to ask their service again whether they still exist.
@@ -175,6 +179,64 @@ def format_1(db: Database) -> None:
         create table stream_curves (page integer primary key, times blob not null);
         create table listening (start integer primary key, end integer not null);
 
+        create table accounts (
+            number integer primary key autoincrement,
+            key integer not null unique,  -- the user of its feedback
+            name text not null,
+            is_administrator integer not null,
+            created_at integer not null,
+            author text,
+            d real,
+            password text  -- a hash
+        );
+
+        create table credentials (
+            number integer primary key autoincrement,
+            kind text not null,
+            account integer,
+            label text not null,
+            created_at integer not null,
+            expires_at integer,
+            hash blob not null unique
+        );
+
+        create table own_posts (
+            account integer not null,
+            key integer not null,
+            origin integer not null,  -- a source, or 0 for an upload
+            stored_at integer not null,
+            created_at integer not null,
+            text_digest integer not null,
+            reposted integer not null,  -- a user, or 0
+            pages text not null,  -- a JSON list
+            record text not null,  -- JSON
+            primary key (account, key)
+        );
+        create index own_posts_by_text on own_posts (text_digest);
+
+        create table uploads (
+            number integer primary key autoincrement,
+            account integer not null unique,
+            name text not null,
+            subscribes integer not null,
+            attempts integer not null default 0,
+            outcome text,
+            failed integer not null default 0
+        );
+
+        create table showings (
+            id text primary key,
+            account integer not null,
+            at integer not null,
+            section text not null,
+            previous text,
+            leads text not null,     -- a JSON list of pages
+            versions text not null   -- likewise
+        );
+        create index showings_by_account on showings (account);
+
+        create table identity (secret blob not null, address text);
+
         create table settings (name text primary key, value text not null);
 
         create table revision (number integer not null, erasures integer not null);
@@ -182,3 +244,4 @@ def format_1(db: Database) -> None:
 
         pragma user_version = 1;
     """)
+    db.execute("insert into identity values (?, null)", [secrets.token_bytes(32)])

@@ -9,7 +9,7 @@ import msgspec
 from recommender.errors import TrendweaveError
 from recommender.store.database import Database, among, as_list
 from recommender.store.tally import Tally
-from recommender.subscriptions import Recheck, Source
+from recommender.subscriptions import COMMUNITY, Recheck, Source
 from recommender.times import DAY, HOUR
 
 RECHECKS_PER_POLL = 500
@@ -41,19 +41,19 @@ class Sources:
                     new += 1
         return Tally(new=new, unchanged=len(sources) - new)
 
-    def all(self) -> list[Source]:
-        return self._where("true")
+    def all(self, owner: int = COMMUNITY) -> list[Source]:
+        return self._where("owner = ?", owner)
 
     def due(self, now: int) -> list[Source]:
         return self._where("not paused and next_try <= ?", now)
 
     def find(self, like: Source) -> Source | None:
         """A feed that has moved, or was found from its site, is also known by the address that was given."""
-        condition = "kind = ?1 and ?2 in (address, state ->> 'given_address')"
-        return next(iter(self._where(condition, like.kind, like.address)), None)
+        condition = "owner = ?3 and kind = ?1 and ?2 in (address, state ->> 'given_address')"
+        return next(iter(self._where(condition, like.kind, like.address, like.owner)), None)
 
     def numbered(self, number: int) -> Source:
-        if not (found := self._where("number = ?", min(number, 2**62))):
+        if not (found := self._where("number = ? and owner = ?", min(number, 2**62), COMMUNITY)):
             raise TrendweaveError(f"There is no source {number}.")
         return found[0]
 
@@ -65,8 +65,8 @@ class Sources:
 
     def note_outcome(self, source: Source) -> None:
         """A source that turns out to be another one's twin is removed."""
-        twin = self._where("kind = ? and address = ? and number != ?", source.kind, source.address, source.number)
-        if twin:
+        alike = "(owner, kind, address) = (?, ?, ?) and number != ?"
+        if self._where(alike, source.owner, source.kind, source.address, source.number):
             return self.remove(source.number or 0)
         assignments = ", ".join(f"{name} = :{name}" for name in _OUTCOME)
         self._database.execute(

@@ -125,7 +125,9 @@ def test_both_kinds_of_article_reach_a_first_screen(community):
 
 @pytest.mark.parametrize(
     "name",
-    sorted(set(SIGNALS) - {"typed-interests", "more", "less", "followed-shares", "followed-interests"}),
+    sorted(
+        set(SIGNALS) - {"typed-interests", "followed-sources", "more", "less", "followed-shares", "followed-interests"}
+    ),
 )
 def test_each_signal_from_posts_tells_articles_apart(community, name):
     cards = community.ask("feed", "gridwatcher", "--at", NOW, "--top", 100)

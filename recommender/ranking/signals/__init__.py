@@ -18,6 +18,7 @@ _ALL: list[type[Signal]] = [
     people.FollowedShares,
     people.SharersWords,
     requests.TypedInterests,
+    requests.FollowedSources,
     requests.MoreLikeThis,
     requests.LessLikeThis,
     public.Trends,
@@ -25,6 +26,10 @@ _ALL: list[type[Signal]] = [
     public.Freshness,
 ]
 SIGNALS = {signal.name: signal for signal in _ALL}
+TERM_LABELS = {name: signal.label for name, signal in SIGNALS.items()} | {
+    "popularity": "Likely to be widely shared",
+    "level": "Correction for being shared already",
+}
 
 
 def weights_of(settings: Settings) -> dict[str, Weights]:

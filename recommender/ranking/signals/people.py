@@ -16,6 +16,7 @@ class PeersInterests(Signal):
     """The article suits the users who are most like the reader better than it suits others."""
 
     name, weights, scale = "peers-interests", Weights(0.7, 1.6), 0.3
+    label = "Suits people like you"
     telling = 2.5
 
     def amounts(self, tastes: Tastes) -> Floats:
@@ -29,6 +30,7 @@ class FollowedInterests(Signal):
     """The article suits the accounts that the reader follows or reposts better than it suits others."""
 
     name, weights, scale = "followed-interests", Weights(1.1, 1), 0.8
+    label = "Suits those you follow"
     telling = 1
 
     def amounts(self, tastes: Tastes) -> Floats:
@@ -42,6 +44,7 @@ class SharersWords(Signal):
     """The posts that shared the article fit the reader's profile, and few others' profiles."""
 
     name, weights, scale = "sharers-words", Weights(0, 3.2), 0.03
+    label = "What its sharers said"
 
     def amounts(self, tastes: Tastes) -> Floats:
         return self.candidates.said.claim(tastes.profiles)
@@ -56,6 +59,7 @@ class PeersShares(Signal):
     """Users who are like the reader have just shared the article."""
 
     name, weights, scale = "peers-shares", Weights(0, 1.1), 0.0001
+    label = "Shared by people like you"
     sentence = "Shared by {}, with interests like yours"
     close = 0.999
     """Sharers are named from this part of the mean weight."""
@@ -85,6 +89,7 @@ class FollowedShares(PeersShares):
     """Accounts that the reader follows or reposts have just shared the article."""
 
     name, weights, scale = "followed-shares", Weights(0, 0.4), 0.0005
+    label = "Shared by those you follow"
     sentence = "Shared by {}, whom you follow or repost"
     close = 1e-9
 
@@ -96,6 +101,7 @@ class FellowShares(PeersShares):
     """Users who have shared the same articles as the reader before have just shared this one."""
 
     name, weights, scale = "fellow-shares", Weights(0, 0.35), 0.0006
+    label = "Shared by people with your picks"
     sentence = "Shared by {}, with picks like yours"
 
     def whose(self, tastes: Tastes) -> csr_array:

@@ -20,6 +20,7 @@ class Trends(Signal):
     """The cosine between the trend profile and the article."""
 
     name, side, weights, scale = "trends", "public", Weights(1, 1), 0.03
+    label = "Trending"
 
     def amounts(self, tastes: Tastes) -> Floats:
         cosines: Floats = cosine(self._t, self._a)[0]
@@ -50,6 +51,7 @@ class RecentShares(Signal):
     """Users have shared the article in the last few hours."""
 
     name, side, weights, scale = "recent-shares", "public", Weights(0, 7), 0.9
+    label = "Shared lately"
 
     def amounts(self, tastes: Tastes) -> Floats:
         amounts: Floats = self.candidates.shares(half_life=3 * HOUR).sum(axis=1)
@@ -64,6 +66,7 @@ class Freshness(Signal):
     """The article is new."""
 
     name, side, weights, scale = "freshness", "public", Weights(5, 5), 0.3
+    label = "New"
 
     def amounts(self, tastes: Tastes) -> Floats:
         return fading(self.candidates.ages, half_life=DAY)

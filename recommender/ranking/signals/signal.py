@@ -22,6 +22,8 @@ class Signal(ABC):
     """One named piece of evidence that a reader wants an article. Its docstring describes it to administrators."""
 
     name: ClassVar[str]
+    label: ClassVar[str]
+    """What readers see beside its term."""
     side: ClassVar[Side] = "personal"
     weights: ClassVar[Weights]
     """The defaults."""

@@ -10,6 +10,7 @@ class SourceHabit(Signal):
     """The reader shares or reads this source. That says more if few others share it."""
 
     name, weights, scale = "source-habit", Weights(1.1, 1.2), 0.04
+    label = "A source that you read"
 
     def amounts(self, tastes: Tastes) -> Floats:
         sources = self.candidates.sources
@@ -27,6 +28,7 @@ class SourceSubjects(Signal):
     """The source's usual subjects and places suit the reader better than they suit others."""
 
     name, weights, scale = "source-subjects", Weights(4.2, 0), 2.5
+    label = "A source on your subjects"
     telling = 1
 
     def amounts(self, tastes: Tastes) -> Floats:

@@ -12,6 +12,7 @@ class Interests(Signal):
     """The cosine between the reader's profile and the article."""
 
     name, weights, scale = "interests", Weights(1.8, 0.2), 0.02
+    label = "Fits your profile"
 
     def amounts(self, tastes: Tastes) -> Floats:
         return self.candidates.vectors.dot(tastes.profiles)
@@ -26,6 +27,7 @@ class Speciality(Interests):
     """The article fits the reader's profile, and few others' profiles."""
 
     name, weights, scale = "speciality", Weights(4, 0), 0.35
+    label = "Fits you, and few others"
 
     def amounts(self, tastes: Tastes) -> Floats:
         return self.candidates.vectors.claim(tastes.profiles)
@@ -35,6 +37,7 @@ class OwnName(Signal):
     """The article has a rare word from the reader's handle, best of all one that the reader uses."""
 
     name, weights, scale = "own-name", Weights(1.8, 1.2), 0.0005
+    label = "Mentions your name"
 
     def amounts(self, tastes: Tastes) -> Floats:
         return self.candidates.concepts.dot(self._words(tastes))

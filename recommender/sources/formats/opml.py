@@ -28,7 +28,10 @@ def read_opml(content: bytes) -> Iterator[Item]:
         url = re.sub("^feed://", "https://", attributes.get("xmlurl", "")).replace(" ", "%20")
         subjects |= dict.fromkeys(outline, subjects.get(outline) if url else title)
         if is_web_url(url):
-            yield Source(address=url, title=title, subject=subjects.get(outline))
+            site = attributes.get("htmlurl", "")
+            yield Source(
+                address=url, title=title, subject=subjects.get(outline), site=site if is_web_url(site) else None
+            )
         elif url:
             yield Skipped("a feed whose address is not http or https")
 
@@ -41,7 +44,8 @@ def write_opml(sources: Iterable[Source]) -> bytes:
         if source.kind == "feed":
             if source.subject not in folders:
                 folders[source.subject] = _outline(folders[None], source.subject or "")
-            _outline(folders[source.subject], source.name).attrib |= {"type": "rss", "xmlUrl": source.address}
+            addresses = {"xmlUrl": source.address} | ({"htmlUrl": source.site} if source.site else {})
+            _outline(folders[source.subject], source.name).attrib |= {"type": "rss"} | addresses
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True)) + b"\n"
 

@@ -36,8 +36,8 @@ class _Note(Struct, rename="camel"):
 class XArchive:
     """Give it the account and the notes, and then the posts."""
 
-    def __init__(self) -> None:
-        self._user = User()
+    def __init__(self, author: str | None = None) -> None:
+        self._user = User(username=author)
         self._notes: dict[int, list[Body]] = {}
 
     def read_account(self, item: dict[str, Any]) -> list[Item]:

@@ -59,6 +59,14 @@ def source_at(typed: str, kind: SourceKind | None = None) -> Source:
     raise TrendweaveError(f"{typed!r} is not the address of a {kind}, such as {example}.")
 
 
+def account_at(handle: str) -> Source:
+    """Only a Mastodon handle has an @ after its start."""
+    try:
+        return source_at(handle, "mastodon-account" if "@" in handle.strip()[1:] else "bluesky-account")
+    except TrendweaveError:
+        raise TrendweaveError("That is no handle. Write it as ada.bsky.social, or as @ada@social.example.") from None
+
+
 def starter_packs() -> dict[str, list[Source]]:
     packs: dict[str, list[Source]] = {}
     for feed in read_opml((files(__package__) / "starter_packs.opml").read_bytes()):

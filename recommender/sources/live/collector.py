@@ -13,7 +13,7 @@ from recommender.sources.live.connectors import carry_out
 from recommender.sources.live.poll import Poll
 from recommender.store import Store
 from recommender.store.tally import Tallies
-from recommender.subscriptions import Source
+from recommender.subscriptions import COMMUNITY, Source
 from recommender.times import DAY, HOUR, MINUTE
 
 SECONDS_BETWEEN_LOOKS = 1
@@ -112,14 +112,23 @@ class Collector:
         source, now = poll.source, self._clock()
         if poll.error:
             source.note_failure(now, poll.error, poll.retry_at)
-            log.warning("%r: %s", source.name, poll.error)
+            if source.owner == COMMUNITY:
+                log.warning("%r: %s", source.name, poll.error)
+            elif poll.lasting_error and not source.last_success:
+                source.paused = True  # a mistyped handle
         else:
             wait = WHILE_BEHIND if poll.has_more else self._store.settings.read().poll_minutes * MINUTE
             source.note_success(now, next_try=now + wait)
         with self._store.writing():
+            if source.owner != COMMUNITY and not self._store.sources.find(source):
+                return Tallies()  # its reader removed it during the poll
             self._store.sources.plan_rechecks(source, poll.present, poll.gone, now)
             self._store.sources.note_outcome(source)
-            return self._store.save(poll.harvest, poll.now, collected=True)
+            if source.owner == COMMUNITY:
+                return self._store.save(poll.harvest, poll.now, collected=True)
+            self._store.own_posts.save(source.owner, source.number or 0, poll.harvest.surviving_posts(), poll.now)
+            self._store.own_posts.remove_deleted(source.owner, source.number or 0, poll.harvest.removals)
+            return Tallies()
 
 
 async def _surviving(work: Coroutine[Any, Any, Any]) -> None:

@@ -1,0 +1,5 @@
+"""Numbers in sentences."""
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"

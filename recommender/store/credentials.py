@@ -1,0 +1,64 @@
+"""Sessions, API and feed tokens, and invitations. Only their hashes are stored."""
+
+import secrets
+from hashlib import sha256
+from typing import Any
+
+from recommender.accounts import Account, Credential, CredentialKind
+from recommender.store.database import Database, among, as_list
+from recommender.times import DAY
+
+LIFETIMES: dict[CredentialKind, int] = {"session": 90 * DAY, "invitation": 7 * DAY, "administrator-invitation": 7 * DAY}
+INVITATIONS: tuple[CredentialKind, ...] = ("invitation", "administrator-invitation")
+_FIRST_RUN = "First run"
+
+
+class Credentials:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def issue(self, kind: CredentialKind, account: Account | None, now: int, label: str = "") -> str:
+        """Gives the token, this once. An invitation's account is the one that invited, if any."""
+        token, expiry = secrets.token_urlsafe(32), now + LIFETIMES[kind] if kind in LIFETIMES else None
+        with self._database.writing():
+            self._database.execute("delete from credentials where expires_at <= ?", [now])
+            self._database.execute(
+                "insert into credentials values (null, ?, ?, ?, ?, ?, ?)",
+                [kind, account and account.number, label, now, expiry, _hashed(token)],
+            )
+        return token
+
+    def issue_first_run(self, now: int) -> str:
+        """The invitation for the first administrator. Only the newest works."""
+        with self._database.writing():
+            self.revoke_first_run()
+            return self.issue("administrator-invitation", None, now, _FIRST_RUN)
+
+    def revoke_first_run(self) -> None:
+        with self._database.writing():
+            self._database.execute("delete from credentials where account is null and label = ?", [_FIRST_RUN])
+
+    def find(self, token: str, now: int, *kinds: CredentialKind) -> Credential | None:
+        return next(iter(self._where("hash = ?", _hashed(token), now, kinds)), None)
+
+    def of(self, account: Account, now: int, *kinds: CredentialKind) -> list[Credential]:
+        return self._where("account = ?", account.number, now, kinds)
+
+    def revoke(self, credential: Credential) -> None:
+        with self._database.writing():
+            self._database.execute("delete from credentials where number = ?", [credential.number])
+
+    def _where(self, condition: str, value: Any, now: int, kinds: tuple[CredentialKind, ...]) -> list[Credential]:
+        rows = self._database.execute(
+            f"""
+            select {", ".join(Credential.__struct_fields__)} from credentials
+            where {condition} and (expires_at is null or expires_at > ?) and kind {among()} order by number
+            """,
+            [value, now, as_list(kinds)],
+        )
+        return [Credential(*row) for row in rows]
+
+
+def _hashed(token: str) -> bytes:
+    """A token has 256 random bits, so a fast hash is enough."""
+    return sha256(token.encode(errors="replace")).digest()

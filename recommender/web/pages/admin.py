@@ -1,0 +1,70 @@
+"""What an administrator needs to open the site: its first sources, and invitations."""
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from recommender import times
+from recommender.accounts import CredentialKind
+from recommender.sources.live.addresses import source_at, starter_packs
+from recommender.store.credentials import INVITATIONS
+from recommender.subscriptions import Source
+from recommender.web.security import for_administrators
+from recommender.web.visit import visit
+
+LONGEST_LABEL = 60
+
+routes = Blueprint("admin", __name__, url_prefix="/admin")
+
+
+@routes.get("/starter-sources")
+@for_administrators
+def starter_sources() -> ResponseReturnValue:
+    polls = times.DAY // (visit.store.settings.read().poll_minutes * times.MINUTE)
+    return render_template("admin/starter_sources.html", packs=starter_packs(), on=_switched_on(), polls=polls)
+
+
+@routes.post("/starter-sources")
+@for_administrators
+def choose_starter_sources() -> ResponseReturnValue:
+    stored, chosen = visit.store.sources, set(request.form.getlist("on"))
+    with visit.store.writing():
+        dropped = _switched_on() - chosen
+        for name, sources in _offers().items():
+            if name in chosen:
+                stored.subscribe(sources)
+            elif name in dropped:
+                for known in filter(None, map(stored.find, sources)):
+                    stored.remove(known.number or 0)
+    if "first" in request.args:
+        return redirect(url_for("welcome.form"), 303)
+    flash("Saved.")
+    return redirect(url_for(".starter_sources"), 303)
+
+
+@routes.route("/invitations", methods=["GET", "POST"])
+@for_administrators
+def invitations() -> ResponseReturnValue:
+    credentials, link = visit.store.credentials, None
+    if request.method == "POST":
+        kind: CredentialKind = "administrator-invitation" if "administrator" in request.form else "invitation"
+        token = credentials.issue(kind, visit.account, times.now(), request.form.get("label", "")[:LONGEST_LABEL])
+        link = url_for("entrance.join", token=token, _external=True)
+    waiting = credentials.of(visit.account, times.now(), *INVITATIONS)
+    return render_template("admin/invitations.html", link=link, waiting=waiting, readers=visit.store.accounts.all())
+
+
+@routes.post("/invitations/<int:number>/revoke")
+@for_administrators
+def revoke_invitation(number: int) -> ResponseReturnValue:
+    waiting = {one.number: one for one in visit.store.credentials.of(visit.account, times.now(), *INVITATIONS)}
+    visit.store.credentials.revoke(waiting.get(number) or abort(404, "That invitation has been used or revoked."))
+    flash("That link no longer works.")
+    return redirect(url_for(".invitations"), 303)
+
+
+def _offers() -> dict[str, list[Source]]:
+    return starter_packs() | {"stream": [source_at("", "bluesky-stream")]}
+
+
+def _switched_on() -> set[str]:
+    return {name for name, sources in _offers().items() if all(map(visit.store.sources.find, sources))}

@@ -7,6 +7,8 @@ import pytest
 from recommender.cli import main
 from recommender.ranking.signals import SIGNALS
 from recommender.settings import SETTINGS, Settings
+from recommender.web import create_app
+from recommender.web.site import Site
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -45,3 +47,11 @@ def test_links_lead_to_files_and_examples_run(document):
 def test_every_signal_is_documented():
     manual = (ROOT / "docs/ranking.md").read_text()
     assert [name for name, signal in SIGNALS.items() if f"| `{name}` | {signal.side} |" not in manual] == []
+
+
+def test_every_api_route_is_documented(trendweave):
+    manual, app = (ROOT / "docs/api.md").read_text(), create_app(Site(trendweave.home))
+    paths = app.test_client().get("/api/v1/openapi.json").json["paths"]
+    routes = [f"{verb.upper()} {path.removeprefix('/api/v1')}" for path, verbs in paths.items() for verb in verbs]
+    assert len(routes) > 10
+    assert [route for route in routes if not re.search(rf"`{route}[`?]", manual)] == []

@@ -12,6 +12,8 @@ from recommender.times import HOUR, SETTLES_AFTER
 
 CHECKPOINTS = tuple(round(hours * HOUR) for hours in (1 / 3, 1, 2, 3, 6, 12, 24, 36))
 FEWEST_WATCHED = 50
+BANDS = (0, 2, 4, 8, 16, 32, 64)  # shares so far
+FEWEST_IN_BAND = 20
 
 
 class Glimpses(NamedTuple):
@@ -38,7 +40,14 @@ class Glimpses(NamedTuple):
 class _Checkpoint:
     age: int
     weights: Floats
-    errors: Errors
+    errors: list[Errors]
+    """For each of the first `BANDS`. Most articles stay at a share or two, and say little of those that take off."""
+
+    def estimates(self, seen: Glimpses, at_publication: Floats, top_tenth: float) -> Estimates:
+        logs = _logs(seen, at_publication, self.weights)
+        band = np.searchsorted(BANDS[: len(self.errors)], seen.shares, "right") - 1
+        by_band = (errors.estimates(logs, top_tenth) for errors in self.errors)
+        return Estimates(*(np.choose(band, parts) for parts in zip(*by_band, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -57,8 +66,8 @@ class Sharpener:
                 features = _features(seen, at_publication[watched])
                 growth = np.log1p(shares[watched]) - np.log1p(seen.shares)
                 weights = np.linalg.solve(features.T @ features + np.eye(features.shape[1]), features.T @ growth)
-                errors = Errors.measure(_logs(seen, at_publication[watched], weights), shares[watched])
-                checkpoints.append(_Checkpoint(age, weights, errors))
+                logs = _logs(seen, at_publication[watched], weights)
+                checkpoints.append(_Checkpoint(age, weights, _errors_by_band(seen.shares, logs, shares[watched])))
         return cls(checkpoints)
 
     def logs(self, seen: Glimpses, at_publication: Floats) -> Floats:
@@ -68,7 +77,7 @@ class Sharpener:
 
     def estimates(self, seen: Glimpses, at_publication: Floats, errors: Errors, top_tenth: float) -> Estimates:
         stages = [errors.estimates(at_publication, top_tenth)]
-        stages += [p.errors.estimates(_logs(seen, at_publication, p.weights), top_tenth) for p in self.checkpoints]
+        stages += [point.estimates(seen, at_publication, top_tenth) for point in self.checkpoints]
         count, reached = seen.shares * 1.0, (seen.shares > top_tenth) * 1.0
         stages.append(certain := Estimates(count, count, count, reached))
         mixed = (self._between(seen.age, list(part)) for part in zip(*stages, strict=True))
@@ -79,6 +88,14 @@ class Sharpener:
         ages = [0, *(point.age for point in self.checkpoints), SETTLES_AFTER]
         shares = [np.interp(age, ages, own) for own in np.eye(len(ages))]
         return np.sum(np.multiply(shares, stages), axis=0)
+
+
+def _errors_by_band(so_far: Ints, logs: Floats, shares: Ints) -> list[Errors]:
+    """A band with too few articles borrows those above it."""
+    edges = [edge for edge in BANDS if (so_far >= edge).sum() >= FEWEST_IN_BAND]
+    bands = [(edge <= so_far) & (so_far < end) for edge, end in zip(edges, [*edges[1:], np.inf], strict=True)]
+    bands = [band if band.sum() >= FEWEST_IN_BAND else so_far >= edge for edge, band in zip(edges, bands, strict=True)]
+    return [Errors.measure(logs[band], shares[band]) for band in bands]
 
 
 def _logs(seen: Glimpses, at_publication: Floats, weights: Floats) -> Floats:

@@ -77,6 +77,15 @@ def test_a_change_of_taste_is_learned(trendweave):
     assert not prefers_puppies()
 
 
+def test_the_interval_holds_for_the_few_articles_that_take_off():
+    chance = np.random.default_rng(0)
+    so_far = np.where(np.arange(2_000) < 200, chance.integers(4, 8, 2_000), 1)
+    shares = np.where(so_far > 1, so_far + chance.integers(0, 30, 2_000), 1)
+    seen = Glimpses(np.full(2_000, CHECKPOINTS[0]), so_far, so_far * 0.0, so_far * 0.0)
+    _, low, high, _ = Sharpener.train([seen], np.zeros(2_000), shares).estimates(seen, np.zeros(2_000), Errors(), 5)
+    assert ((low <= shares) & (shares <= high))[:200].mean() == pytest.approx(0.8, abs=0.05)
+
+
 def test_early_shares_narrow_the_forecast_until_the_count_replaces_it():
     chance = np.random.default_rng(0)
     shares = np.exp(chance.normal(4, 1.5, 2_000)).astype(int)

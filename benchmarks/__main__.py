@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import commands, forecasts, pipeline, sources
+from benchmarks import commands, forecasts, pages, pipeline, sources
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -15,6 +15,7 @@ BENCHMARKS = {
         pipeline.first_refresh,
         pipeline.later_refreshes,
         commands.commands,
+        pages.pages,
         forecasts.forecasts,
         sources.feeds,
     )

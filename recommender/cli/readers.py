@@ -81,7 +81,7 @@ def link(installation: Installation, name: str, author: str | None) -> None:
     """Count the community's posts by AUTHOR as this reader's or, with no AUTHOR, stop that."""
     account = _account(installation, name)
     if author:
-        snapshot = installation.snapshot("latest", installation.settings())
+        snapshot = installation.snapshot("now", installation.settings())
         installation.user(snapshot, author)
     installation.store.accounts.set_author(account, author)
     say(f"{account.name} reads as {author}." if author else f"{account.name} is linked to no author.")

@@ -112,6 +112,7 @@ def _serve(site: "Site", redis_url: str | None, host: str, port: int, proxy: str
         first_run = None if store.accounts.has_administrator() else store.credentials.issue_first_run(times.now())
     _stop_cleanly_when_terminated()
     with ExitStack() as running:
+        running.callback(site.ledger.settle)
         running.enter_context(in_background(keep_fresh, site.home, site.moment, redis_url))
         if site.collects:
             running.enter_context(in_background(keep_collecting, site.home))

@@ -48,7 +48,7 @@ class _Play:
             headline, summary = beat.coverage[number % len(beat.coverage)]
             outlet = self._chance.choice([beat.outlet] * 3 + self._world.general_outlets)
             at = self._now - int((number + self._chance.uniform(0.05, 1)) * gap)
-            article = self._publish((headline.format(**names), summary.format(**names)), outlet, at)
+            article = self._publish((headline.format(**names), summary.format(**names)), beat, outlet, at)
             subject = next(name for name in names.values() if name in article.text)
             appeal = SHARES_PER_ARTICLE * self._chance.lognormvariate(0, 0.6) * (1 + (outlet == beat.outlet))
             for member in self._members:
@@ -66,7 +66,7 @@ class _Play:
         outlets = [*self._chance.sample(self._world.general_outlets, 2), beat.outlet]
         broke = self._now - story.hours_ago * HOUR
         for number, (report, outlet) in enumerate(zip(story.coverage, outlets, strict=False)):
-            article = self._publish(report, outlet, broke + number * HOUR)
+            article = self._publish(report, beat, outlet, broke + number * HOUR)
             for member in self._members:
                 keenness = story.reach * (1 + member.interest.get(story.reader, 0)) / (1 + number)
                 # Sample readers have not seen the big stories yet, so their pages can show them.
@@ -81,10 +81,12 @@ class _Play:
     def _names(self, beat: Beat) -> dict[str, str]:
         return {slot: self._chance.choice(names) for slot, names in beat.names.items()}
 
-    def _publish(self, report: Report, outlet: str, at: int) -> Article:
+    def _publish(self, report: Report, beat: Beat, outlet: str, at: int) -> Article:
         title, summary = report
         url = f"https://{_slug(outlet)}.example/{len(self.articles)}/{_slug(title)}"
-        self.articles.append(Article(url=url, title=title, summary=summary, source=outlet, published_at=at))
+        self.articles.append(
+            Article(url=url, title=title, summary=summary, source=outlet, topic=beat.hashtags[0], published_at=at)
+        )
         return self.articles[-1]
 
     def _share(self, member: _Member, article: Article, subject: str, hashtag: str) -> None:

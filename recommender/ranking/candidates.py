@@ -130,7 +130,7 @@ class Candidates:
         names = mentions.vocabulary.names["entity"]
         for place, article in enumerate(self.pool.articles):
             named = [names[column] for column in row(mentions.matrix, place)[0].tolist() if column < len(names)]
-            texts.append([article.title, article.summary or "", article.topic or "", *named])
+            texts.append([article.title, article.summary or "", (article.topic or "").upper(), *named])
         return PhraseFinder(texts)
 
     def from_source(self, source: str) -> list[int]:
@@ -143,7 +143,7 @@ class Candidates:
         places = defaultdict(list)
         for place, article in enumerate(self.pool.articles):
             labels = host_of(article.url).split(".")
-            for name in {article.outlet.casefold(), *(".".join(labels[start:]) for start in range(len(labels)))}:
+            for name in {article.outlet.casefold(), *(".".join(labels[start:]) for start in range(len(labels) - 1))}:
                 places[name].append(place)
         return places
 

@@ -14,6 +14,7 @@ from profiles.concepts import Vocabulary
 SHORTEST_WORD, LONGEST_WORD = 4, 16
 REMEMBERED_PHRASES = 1_000
 _WORD = re.compile(r"[^\W_]+[+#]*")
+_ACRONYM = re.compile("[A-Z]{2,3}")  # in lower case, US and WHO are other words
 _ACCENT = re.compile("[\u0300-\u036f]")
 _FIRST_UNSPACED = "\u0e00"  # from Thai on, a word need not end in a space
 
@@ -26,12 +27,16 @@ def words_of(text: str) -> list[str]:
 class PhraseFinder:
     def __init__(self, texts: Sequence[Sequence[str]]) -> None:
         """Each text comes in parts, and no phrase runs from one into the next."""
+        self._texts = texts
         lines = ["".join(f" {' '.join(words_of(part))} \n" for part in parts) for parts in texts]
         self._all, self._ends = "".join(lines), np.cumsum([len(line) for line in lines])
         self.having = lru_cache(REMEMBERED_PHRASES)(self._having)
 
     def _having(self, phrase: str) -> Bools:
         """Which texts have these whole words in a row, the last of them singular or plural."""
+        if _ACRONYM.fullmatch(letters := phrase.replace(".", "")):
+            in_capitals = re.compile(rf"(?<!\w){'[.]?'.join(letters)}s?(?!\w)")
+            return np.array([any(map(in_capitals.search, parts)) for parts in self._texts], dtype=bool)
         having, wanted = np.zeros(len(self._ends), dtype=bool), " ".join(words_of(phrase))
         if wanted:
             pattern = re.escape(wanted) if wanted[0] >= _FIRST_UNSPACED else f" {_in_either_number(wanted)} "

@@ -7,7 +7,7 @@ from profiles.community import NOBODY
 from recommender.records import ARTICLE_ACTIONS, RIVALS, Action, Feedback, user_key
 from recommender.snapshots import Snapshot
 from recommender.store import Store
-from recommender.times import Moment, now
+from recommender.times import DAY, Moment, now
 
 _LIKINGS: tuple[Action, ...] = (*ARTICLE_ACTIONS, "interest", "follow", "follow-source")
 
@@ -64,7 +64,9 @@ def load_readers(
     authors = [user_key(accounts[key].author or "") if key in accounts else key for key in user_keys]
     public_keys = [keys_of(snapshot, author) for author in authors]
     private_keys = [{key} if key in accounts else keys for key, keys in zip(user_keys, public_keys, strict=True)]
-    given = store.feedback.of(set[int]().union(*private_keys), at)
+    given = store.feedback.of(
+        set[int]().union(*private_keys), at, opens_since=at - snapshot.settings.history_days * DAY
+    )
     followed = store.follows.of(set[int]().union(*public_keys), at)
     readers = []
     for key, user, public, private in zip(

@@ -21,6 +21,7 @@ from recommender.snapshots import Pool, Snapshot
 from recommender.store import Store
 from recommender.stories import group_stories
 from recommender.times import HOUR
+from recommender.urls import host_of
 
 FRESH_FOR = 12 * HOUR
 RISING_PART = 4  # the best of every so many fresh stories is rising
@@ -92,7 +93,7 @@ def card_alone(article: Article, snapshot: Snapshot) -> Card:
 
 def from_address(url: str) -> Article:
     """For one that is no longer stored."""
-    return Article(url=url, title=slug_title(url) or url)
+    return Article(url=url, title=slug_title(url) or f"A page at {host_of(url)}")
 
 
 def names_in(article: Article, snapshot: Snapshot) -> list[str]:

@@ -56,7 +56,11 @@ def read_document(name: str, stream: io.BufferedReader, reading: Reading) -> Ite
     if _OPENS_XML.match(opening := stream.peek()):
         if len(content := stream.read(LARGEST_FEED + 1)) > LARGEST_FEED:
             raise ValueError(f"a feed or OPML file may have {LARGEST_FEED:,} bytes")
-        return read_opml(content) if b"<opml" in opening.lower() else read_feed(content).items(reading.now)
+        return (
+            read_opml(content)
+            if b"<opml" in opening.lower().replace(b"\0", b"")
+            else read_feed(content).items(reading.now)
+        )
 
     def read_row(row: dict[str, Any]) -> Iterable[Item]:
         foreign = read_foreign(row, reading.now)

@@ -2,11 +2,13 @@
 
 import heapq
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from recommender import times
 from recommender.accounts import Account, Upload
 from recommender.harvest import Harvest, Item, Skipped
 from recommender.home import Home
@@ -39,7 +41,7 @@ class _Contents:
     newest: list[tuple[int, int, Post]] = field(default_factory=list)
     """A heap."""
     feeds: list[Source] = field(default_factory=list)
-    skipped: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
     faults: int = 0
     first_fault: str = ""
     bytes_read: int = 0
@@ -56,8 +58,8 @@ class _Contents:
                 self.faults += 1
                 # What follows a semicolon is advice for the command line.
                 self.first_fault = self.first_fault or (f"line {line}: " if line else "") + cause.partition(";")[0]
-            case Skipped():
-                self.skipped += 1
+            case Skipped(cause):
+                self.skipped[cause] += 1
         if len(self.feeds) > MOST_FEEDS:
             raise _TooMuchError(f"It lists more than {MOST_FEEDS:,} feeds.")
 
@@ -75,12 +77,19 @@ def read_uploads(home: Home, store: Store, now: int) -> None:
             _read(store, upload, home.uploads / str(upload.number), now)
         else:
             store.uploads.finish(upload, f"It could not be read. {WHAT_TO_UPLOAD}", failed=True)
-    if files := [file for file in home.uploads.glob("*") if file.name.isdigit()]:
+    if files := [file for file in home.uploads.glob("*") if file.name.isdigit() or _is_abandoned(file)]:
         with store.writing():  # as when a file is put there
             waiting = {str(upload.number) for upload in store.uploads.waiting()}
             for file in files:
                 if file.name not in waiting:
                     file.unlink(missing_ok=True)
+
+
+def _is_abandoned(copy: Path) -> bool:
+    """A server that stopped while it received a file leaves it with no number."""
+    with suppress(FileNotFoundError):
+        return copy.stat().st_mtime < times.now() - times.HOUR
+    return False
 
 
 def _read(store: Store, upload: Upload, path: Path, now: int) -> None:
@@ -107,8 +116,11 @@ def _items(path: Path, name: str, reading: Reading) -> Iterator[Item | Fault]:
         yield from read_path(path, reading)
         return
     # A whole archive can be too large to upload, and a reader's own posts need no account.js to name their author.
-    with suppress(FileNotFoundError), path.open("rb") as stream:
-        yield from read_script(name, stream, XArchive("me").read_post)
+    try:
+        with path.open("rb") as stream:
+            yield from read_script(name, stream, XArchive("me").read_post)
+    except (ValueError, FileNotFoundError):
+        yield Fault(name, None, "it is not the tweets.js of an X archive")
 
 
 def _store(store: Store, account: Account, contents: _Contents, subscribes: bool, now: int) -> None:
@@ -124,7 +136,7 @@ def _outcome(contents: _Contents, subscribes: bool) -> str:
     sentences = [
         contents.posts and f"Read {counted(contents.posts, 'post')}{kept}.",
         contents.feeds and f"Read {counted(len(contents.feeds), 'feed')}{subscribed}.",
-        contents.skipped and f"Left out {contents.skipped:,}, such as private messages and addresses that are no feed.",
+        *(f"Left out {count:,}: {cause}." for cause, count in contents.skipped.most_common(3)),
         contents.faults and f"{counted(contents.faults, 'part')} could not be read ({contents.first_fault}).",
     ]
     return " ".join(str(sentence) for sentence in sentences if sentence)

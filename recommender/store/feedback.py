@@ -51,11 +51,14 @@ class StoredFeedback:
                 > 0
             )
 
-    def of(self, users: Collection[int], before: int) -> dict[int, list[tuple[int, Feedback]]]:
+    def of(self, users: Collection[int], before: int, opens_since: int = 0) -> dict[int, list[tuple[int, Feedback]]]:
         """By the key of a user: each piece of feedback after the key of its target, oldest first."""
         given = defaultdict(list)
-        selecting = f"select user, target_key, {_FIELDS} from feedback where user {among()} and at < ? {_ORDER}"
-        for user, target, *row in self._database.execute(selecting, [as_list(users), before]):
+        selecting = f"""
+            select user, target_key, {_FIELDS} from feedback
+            where user {among()} and at < ? and (at >= ? or action != 'open') {_ORDER}
+        """
+        for user, target, *row in self._database.execute(selecting, [as_list(users), before, opens_since]):
             given[user].append((target, Feedback(*row)))
         return given
 

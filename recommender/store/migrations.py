@@ -203,6 +203,7 @@ def format_1(db: Database) -> None:
         create table own_posts (
             account integer not null,
             key integer not null,
+            key_in_posts integer not null,  -- should the community have it too
             origin integer not null,  -- a source, or 0 for an upload
             stored_at integer not null,
             created_at integer not null,

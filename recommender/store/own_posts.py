@@ -22,7 +22,7 @@ UPLOADED = 0
 # The community's copy of a post counts already for the account whose author wrote it.
 _COUNTED = """
     from own_posts as own join accounts on accounts.number = own.account
-    where own.created_at < :at and not (accounts.author is not null and own.key in (select key from posts))
+    where own.created_at < :at and not (accounts.author is not null and key_in_posts in (select key from posts))
 """
 
 
@@ -49,7 +49,8 @@ class OwnPosts:
             changes = self._database.execute_many(
                 """
                 insert into own_posts
-                select :account, :key, :origin, :now, :created_at, :text_digest, :reposted, :pages, :record
+                select :account, :key, :key_in_posts, :origin, :now, :created_at,
+                    :text_digest, :reposted, :pages, :record
                 from accounts where number = :account
                 on conflict do update
                 set text_digest = :text_digest, pages = :pages, record = :record where record != :record
@@ -113,7 +114,8 @@ class OwnPosts:
 def _row(post: Post) -> dict[str, object]:
     text = _text(post)
     return {
-        "key": post.key,
+        "key": digest(str(post.created_at), post.id or post.text),  # no author: a lone tweets.js names none
+        "key_in_posts": post.key,
         "created_at": post.created_at,
         "text_digest": digest(text.body, *text.hashtags),
         "reposted": user_key(post.reposted_author) if post.reposted_author else 0,

@@ -30,7 +30,7 @@ def _refused(error: HTTPException) -> ResponseReturnValue:
     headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
     if visit.is_api:
         faults = dict(_flattened(getattr(error, "data", {}).get("messages", {})))
-        message = "; ".join(f"{place}: {fault}" for place, fault in list(faults.items())[:3]) or message
+        message = " ".join(f"{place}: {fault}" for place, fault in list(faults.items())[:3]) or message
         body = {"code": code, "status": error.name, "message": message, "errors": faults}
         return body, code, headers | ({"WWW-Authenticate": "Bearer"} if code == 401 else {})
     if code == 401:

@@ -82,7 +82,11 @@ def _admit() -> None:
     view = current_app.view_functions[request.endpoint]
     audience = getattr(view, "audience", "readers")
     if audience != "anyone" and visit.visitor is None:
-        raise Unauthorized("Send an API token, as in: Authorization: Bearer TOKEN")
+        raise Unauthorized(
+            "That is no API token, or it was revoked."
+            if request.authorization
+            else "Send an API token, as in: Authorization: Bearer TOKEN"
+        )
     if audience == "administrators" and not visit.account.is_administrator:
         abort(403, "This is for administrators.")
     request.max_content_length = getattr(view, "largest_body", LARGEST_FORM)

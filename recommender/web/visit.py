@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import cast
 
 from flask import current_app, g, request, session
+from flask_wtf.csrf import generate_csrf
 from werkzeug.exceptions import Unauthorized
 from werkzeug.local import LocalProxy
 
@@ -63,6 +64,10 @@ class Visit:
         at = feedback_time(snapshot, self.site.moment)
         return load_readers(self.store, snapshot, [self.account.key], at, own_dials=True)[0]
 
+    def forget_reader(self) -> None:
+        """After their feedback has changed."""
+        vars(self).pop("reader", None)
+
     @contextmanager
     def editing(self) -> Iterator[Editor]:
         editor = self.edition.editor
@@ -73,6 +78,7 @@ class Visit:
         self.sign_out()
         session["token"] = self.store.credentials.issue("session", account, times.now())
         session.permanent = True
+        generate_csrf()  # now, since a cookie that changes with a page keeps the Back button from showing it as it was
 
     def sign_out(self) -> None:
         if self.credential:

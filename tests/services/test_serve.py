@@ -70,7 +70,8 @@ def test_behind_a_reverse_proxy_with_tls(trendweave):
 
         proxy.send(f"{PUBLIC}account")
         forged = {"Host": "forged.example", "X-Forwarded-Host": "forged.example"}
-        assert f'value="{PUBLIC}feeds/' in proxy.send(f"{PUBLIC}account/feed", {}, **forged).text
+        proxy.send(f"{PUBLIC}account/feed", {}, **forged)
+        assert f'value="{PUBLIC}feeds/' in proxy.send(f"{PUBLIC}account").text
         assert trendweave.run("readers", "invite").stdout.startswith(f"{PUBLIC}join/")
 
         # Attempts are counted by the address that the proxy saw, not by the proxy's own or one that was claimed.

@@ -51,6 +51,7 @@ ROUTES = {
     "GET /api/v1/feedback": READERS,
     "POST /api/v1/feedback": READERS,
     "DELETE /api/v1/feedback": READERS,
+    "GET /api/v1/dial": READERS,
     "PUT /api/v1/dial": READERS,
     "GET /api/v1/profile": READERS,
     "GET /api/v1/trends": READERS,

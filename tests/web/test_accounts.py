@@ -79,6 +79,7 @@ def test_the_private_feed(paper, ada):
     paper.publish([article("odd", "Tags <b> & a bell \x07 stay text")])
     ada.api("POST", "/feedback", {"action": "interest", "target": "wheat"})
     address = ada.open("/account").press("Make a feed").secret
+    assert (ada.path, ada.open("/account").page.css("#secret")) == ("/account", [])
     feed = feedparser.parse(paper.stranger().open(address).response.data)
     assert (feed.bozo, feed.version, len(feed.entries)) == (False, "atom10", 6)
     assert (feed.entries[0].title, feed.entries[0].link) == (WHEAT, "https://outlet2.example/story")

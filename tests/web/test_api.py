@@ -93,7 +93,7 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(town
     operations = [
         one.ok() for one in schemathesis.openapi.from_wsgi("/api/v1/openapi.json", town.app).get_all_operations()
     ]
-    assert len(operations) == 14
+    assert len(operations) == 15
     for number, operation in enumerate(operations):
         # Each has an administrator of its own, so that none uses up another's rate.
         bearer = {"Authorization": f"Bearer {town.reader(f'root{number}', administrator=True).token}"}

@@ -19,6 +19,7 @@ def assert_usable(page):
     violations = Axe().run(page).response["violations"]
     assert [(page.url, one["id"], one["nodes"][0]["html"]) for one in violations] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+    assert page.evaluate("[...document.querySelectorAll('nav')].every(nav => nav.scrollWidth <= nav.clientWidth)")
 
 
 def join(page, link, name):
@@ -121,12 +122,22 @@ def test_reading_and_feedback_by_keyboard(demo, page):
     assert ([url for url in requests if not url.startswith(demo)], faults) == ([], [])
 
 
+def test_back_from_a_story_shows_the_page_as_it_was(demo, page):
+    step_in(page, demo, "back_row")
+    headlines = page.locator(".headline").all_inner_texts()
+    page.locator(".headline a").nth(8).click()
+    expect(page.get_by_text("On a real site")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".headline")).to_have_text(headlines)
+
+
 def test_reading_and_feedback_with_no_javascript(demo):
     with browser_page(java_script_enabled=False) as page:
         step_in(page, demo, "gridwatcher")
         lead = page.locator(".headline").first.inner_text()
         card(page, lead).get_by_role("button", name="Less").click()
         expect(card(page, lead)).to_have_count(0)
+        assert page.url.endswith("#at-1")
         page.get_by_role("button", name="Undo").click()
         card(page, lead).get_by_role("link", name=lead).click()
         expect(page.get_by_text("On a real site")).to_be_visible()

@@ -75,11 +75,10 @@ def test_an_upload_changes_nothing_for_anyone_else(town):
     assert what_others_get() == before
 
 
-@pytest.mark.parametrize("whole", [True, False])
-def test_an_x_archive_whole_or_just_its_posts(paper, ada, tmp_path, whole):
-    file = Path(shutil.make_archive(tmp_path / "twitter", "zip", ARCHIVE)) if whole else ARCHIVE / "data/tweets.js"
-    assert "Read " in upload(paper, ada, file.read_bytes(), "twitter.zip" if whole else "tweets (1).js")
-    assert len(ada.open("/account/export").response.json["posts"]) > 3
+def test_an_x_archive_and_its_posts_alone_are_the_same_posts(paper, ada, tmp_path):
+    assert "Learned from 5 posts" in upload(paper, ada, (ARCHIVE / "data/tweets.js").read_bytes(), "tweets (1).js")
+    whole = Path(shutil.make_archive(tmp_path / "twitter", "zip", ARCHIVE))
+    assert "Learned from 6 posts" in upload(paper, ada, whole.read_bytes(), "twitter.zip")
 
 
 def test_only_the_newest_posts_of_a_long_archive_are_kept(paper, ada):
@@ -97,7 +96,7 @@ def test_opml_gives_followed_sources_and_only_an_administrator_subscribes(paper,
     assert "You follow outlet4.example" in ada.card(FINAL).text()
     assert "elsewhere.example No recent article on this site" in ada.open("/interests").text
     assert paper.trendweave.ask("sources") == []
-    upload(paper, paper.reader("root", administrator=True), OPML, "feeds.opml")
+    upload(paper, paper.reader("root", administrator=True), OPML.decode().encode("utf-16"), "feeds.opml")
     assert len(paper.trendweave.ask("sources")) == 3
 
 
@@ -117,6 +116,8 @@ def test_a_file_that_cannot_be_used_says_why(paper, ada, monkeypatch, content, n
     outcome = upload(paper, ada, content, name)
     assert cause in outcome
     assert str(paper.trendweave.home.path) not in outcome
+    assert ada.open("/welcome").follow("Skip").path == "/"
+    assert ada.open("/welcome").press("Build my front page", interests="wheat").path == "/"
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def test_a_card_says_who_shared_it_and_its_terms_add_up(town):
     ada.api("POST", "/feedback", {"action": "interest", "target": "Project Heron"})
     card = ada.open("/").page.css_first(".card")
     assert re.search(r"\d+ h ago\s+· shared by \w+, \w+ and \d+ others", card.text())
-    assert "You asked for “Project Heron”" in card.css_first("summary").text()
+    assert "You asked for “Project Heron”" in card.css_first(".why").text()
     assert "Also at" in ada.text
     *terms, score = (float(cell.text().replace("−", "-")) for cell in card.css(".why td"))
     assert sum(terms) == pytest.approx(score, abs=0.005 * (len(terms) + 1))
@@ -127,6 +127,25 @@ def test_a_mute_for_a_while_ends_by_itself(trendweave, monkeypatch):
     assert ada.open("/hidden").press("Mute", words="wheat", days="1").open("/").headlines == []
     monkeypatch.setattr(times.time, "time", lambda: began + times.DAY + 60)
     assert ada.open("/").headlines == [WHEAT]
+
+
+def test_what_is_typed_is_muted_as_a_source_if_it_is_one(ada):
+    assert ada.open("/hidden").press("Mute", words="outlet0.example").open("/").headlines == HEADLINES[1:]
+
+
+def test_an_acronym_matches_only_capitals(paper, ada):
+    kept, hidden = "The man who tells us the time", ["WHO warns of measles", "U.S. raises tariffs"]
+    paper.publish([article(f"a{number}", title) for number, title in enumerate([kept, *hidden])])
+    for acronym in ("WHO", "US"):
+        ada.open("/hidden").press("Mute", words=acronym)
+    assert set(ada.open("/latest").headlines) == {kept, *HEADLINES}
+
+
+def test_several_interests_at_once_and_removal_can_be_undone(ada):
+    assert "Added 2 interests" in ada.open("/interests").press("Add", target="wheat, cup final").text
+    ada.press("Weaken: cup final").press("Remove: cup final")
+    assert "Weakened" not in ada.text
+    assert set(ada.press("Undo").open("/").headlines[:2]) == {WHEAT, FINAL}
 
 
 def test_a_fault_in_a_form_is_named_on_its_page(ada):

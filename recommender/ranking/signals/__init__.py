@@ -28,7 +28,7 @@ _ALL: list[type[Signal]] = [
 SIGNALS = {signal.name: signal for signal in _ALL}
 TERM_LABELS = {name: signal.label for name, signal in SIGNALS.items()} | {
     "popularity": "Likely to be widely shared",
-    "level": "Correction for being shared already",
+    "level": "Leaves room for unshared stories",
 }
 
 

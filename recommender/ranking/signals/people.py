@@ -101,7 +101,7 @@ class FellowShares(PeersShares):
     """Users who have shared the same articles as the reader before have just shared this one."""
 
     name, weights, scale = "fellow-shares", Weights(0, 0.35), 0.0006
-    label = "Shared by people with your picks"
+    label = "Shared by people who pick what you pick"
     sentence = "Shared by {}, with picks like yours"
 
     def whose(self, tastes: Tastes) -> csr_array:

@@ -43,10 +43,11 @@ def search(q: str, by: SearchOrder, limit: int, after: str | None) -> Json:
 
 
 @routes.get("/feedback")
+@routes.arguments(schemas.FeedbackQuery, location="query", as_kwargs=True)
 @routes.response(200, schemas.FeedbackList)
-def list_feedback() -> Json:
+def list_feedback(action: list[Action]) -> Json:
     """All feedback that counts now, oldest first."""
-    given = [piece for pieces in visit.reader.feedback.values() for piece in pieces.values()]
+    given = [piece for one in dict.fromkeys(action) for piece in visit.reader.given(one).values()]
     return {"feedback": [exported(piece) for piece in sorted(given, key=lambda piece: piece.at)]}
 
 
@@ -65,6 +66,13 @@ def undo_feedback(action: Action, target: str) -> None:
     """Take feedback back."""
     if (action in ARTICLE_ACTIONS and not is_web_url(target)) or not feedback.undo(action, target):
         abort(404, "There is no such feedback.")
+
+
+@routes.get("/dial")
+@routes.response(200, schemas.Dial)
+def dial() -> Json:
+    """The reader's own d."""
+    return {"d": visit.account.d}
 
 
 @routes.put("/dial")

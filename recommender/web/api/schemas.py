@@ -3,7 +3,7 @@
 from typing import Any
 
 from marshmallow import Schema, fields
-from marshmallow.validate import Length, OneOf, Range
+from marshmallow.validate import Length, OneOf, Range, Regexp
 
 from profiles.concepts import KINDS
 from recommender.records import ACTIONS
@@ -81,7 +81,7 @@ class FeedQuery(Paging):
 
 
 class SearchQuery(Paging):
-    q = fields.String(required=True, validate=Length(1, LONGEST_QUERY))
+    q = fields.String(required=True, validate=[Length(1, LONGEST_QUERY), Regexp(r"\s*\S", error="It is blank.")])
     by = fields.String(load_default="personal", validate=OneOf(["personal", "popular"]))
 
 
@@ -109,6 +109,10 @@ class Wish(Schema):
 class Feedback(Wish):
     at = _time(dump_only=True)
     until = _time("From then on it no longer counts", allow_none=True)
+
+
+class FeedbackQuery(Schema):
+    action = fields.List(fields.String(validate=OneOf(ACTIONS)), load_default=list(ACTIONS))
 
 
 class FeedbackList(Schema):

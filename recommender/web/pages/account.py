@@ -1,7 +1,7 @@
 """A reader's password, tokens and data."""
 
 import msgspec
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from recommender import passwords, times
@@ -17,7 +17,7 @@ routes = Blueprint("account", __name__, url_prefix="/account")
 
 
 @routes.get("")
-def show(**just_made: str) -> str:
+def show() -> str:
     credentials, account, now = visit.store.credentials, visit.account, times.now()
     return render_template(
         "account.html",
@@ -25,7 +25,8 @@ def show(**just_made: str) -> str:
         feeds=credentials.of(account, now, "feed"),
         has_password=visit.store.accounts.password_hash(account) is not None,
         shortest=passwords.SHORTEST,
-        **just_made,
+        new_token=session.pop("new_token", None),
+        new_feed=session.pop("new_feed", None),
     )
 
 
@@ -44,7 +45,8 @@ def make_token() -> ResponseReturnValue:
     credentials, label = visit.store.credentials, request.form.get("label", "").strip()[:LONGEST_LABEL]
     if len(credentials.of(visit.account, times.now(), "api")) >= MOST_TOKENS:
         raise TrendweaveError(f"A reader can have {MOST_TOKENS} tokens. Revoke one first.")
-    return show(new_token=credentials.issue("api", visit.account, times.now(), label))
+    session["new_token"] = credentials.issue("api", visit.account, times.now(), label)
+    return redirect(url_for(".show"), 303)
 
 
 @routes.post("/feed")
@@ -54,7 +56,8 @@ def make_feed() -> ResponseReturnValue:
         for earlier in credentials.of(visit.account, times.now(), "feed"):
             credentials.revoke(earlier)
         token = credentials.issue("feed", visit.account, times.now())
-    return show(new_feed=url_for("atom.picks", token=token, _external=True))
+    session["new_feed"] = url_for("atom.picks", token=token, _external=True)
+    return redirect(url_for(".show"), 303)
 
 
 @routes.post("/tokens/<int:number>/revoke")

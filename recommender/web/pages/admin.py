@@ -1,6 +1,6 @@
 """What an administrator needs to open the site: its first sources, and invitations."""
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from recommender import times
@@ -41,16 +41,21 @@ def choose_starter_sources() -> ResponseReturnValue:
     return redirect(url_for(".starter_sources"), 303)
 
 
-@routes.route("/invitations", methods=["GET", "POST"])
+@routes.get("/invitations")
 @for_administrators
 def invitations() -> ResponseReturnValue:
-    credentials, link = visit.store.credentials, None
-    if request.method == "POST":
-        kind: CredentialKind = "administrator-invitation" if "administrator" in request.form else "invitation"
-        token = credentials.issue(kind, visit.account, times.now(), request.form.get("label", "")[:LONGEST_LABEL])
-        link = url_for("entrance.join", token=token, _external=True)
-    waiting = credentials.of(visit.account, times.now(), *INVITATIONS)
+    waiting, link = visit.store.credentials.of(visit.account, times.now(), *INVITATIONS), session.pop("new_link", None)
     return render_template("admin/invitations.html", link=link, waiting=waiting, readers=visit.store.accounts.all())
+
+
+@routes.post("/invitations")
+@for_administrators
+def invite() -> ResponseReturnValue:
+    kind: CredentialKind = "administrator-invitation" if "administrator" in request.form else "invitation"
+    label = request.form.get("label", "")[:LONGEST_LABEL]
+    token = visit.store.credentials.issue(kind, visit.account, times.now(), label)
+    session["new_link"] = url_for("entrance.join", token=token, _external=True)
+    return redirect(url_for(".invitations"), 303)
 
 
 @routes.post("/invitations/<int:number>/revoke")

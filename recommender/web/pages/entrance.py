@@ -17,6 +17,8 @@ routes = Blueprint("entrance", __name__)
 @for_anyone
 def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
+        if visit.visitor:
+            return redirect(local_path(request.args.get("next")))
         return redirect(url_for("demo.choose")) if visit.site.invented else _sign_in_page()
     if not (account := owner_of(request.form.get("name", "").strip(), request.form.get("password", ""))):
         return _sign_in_page("That name and password do not match."), 400

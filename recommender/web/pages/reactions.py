@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
 from recommender.errors import TrendweaveError
+from recommender.prose import counted
 from recommender.ranking import sections
 from recommender.records import ACTIONS, ARTICLE_ACTIONS, Action, Article
 from recommender.times import DAY, iso
@@ -12,7 +13,6 @@ from recommender.urls import is_web_url
 from recommender.web import feedback
 from recommender.web.listings import shown_up_to
 from recommender.web.security import local_path
-from recommender.web.templating import spelled_key
 from recommender.web.visit import visit
 
 MUTE_DAYS = {"1": "For a day", "7": "For a week", "30": "For a month", "": "For good"}
@@ -28,6 +28,11 @@ _DONE: dict[Action, str] = {
     "follow-source": "You follow {}.",
     "mute": "Muted “{}”.",
     "mute-source": "Muted {}.",
+}
+_REMOVED: dict[Action, str] = {
+    "interest": _DONE["drop"],
+    "follow": "You no longer follow {}.",
+    "follow-source": "You no longer follow {}.",
 }
 
 routes = Blueprint("reactions", __name__)
@@ -54,7 +59,7 @@ def react(key: int) -> ResponseReturnValue:
         feedback.give(action, article.url)
     if request.accept_mimetypes.best == "application/json":
         return {action: key in visit.reader.given(action) for action in ARTICLE_ACTIONS}
-    return _back(action, undoing, url_for(".react", key=key), "", f"#story-{spelled_key(key)}")
+    return _back(action, undoing, url_for(".react", key=key), "")
 
 
 @routes.get("/stories/<key:key>/mute")
@@ -69,11 +74,13 @@ def mute_form(key: int) -> ResponseReturnValue:
 @routes.post("/mutes")
 def mute() -> ResponseReturnValue:
     """What was typed wins over what was picked."""
-    kind, _, picked = request.form.get("picked", "").partition(":")
     typed, days = request.form.get("words", "").strip(), request.form.get("days", "")
-    if not (target := typed or picked):
+    kind, _, target = request.form.get("picked", "").partition(":")
+    if typed:
+        kind, target = "words" if target else request.form.get("kind") or _kind_of(typed), typed
+    if not target:
         raise TrendweaveError("Nothing was muted: pick something, or type a word.")
-    action: Action = "mute-source" if kind == "source" and not (typed and picked) else "mute"
+    action: Action = "mute-source" if kind == "source" else "mute"
     until = iso(visit.now + int(days) * DAY) if days and days in MUTE_DAYS else None
     return _back(action, False, url_for(".wish"), feedback.give(action, target, until).target)
 
@@ -85,6 +92,10 @@ def wish() -> ResponseReturnValue:
     target = request.form.get("target", "")
     if undoing:
         feedback.undo(action, target)
+    elif action == "interest" and len(several := feedback.separately(target)) > 1:
+        with visit.store.writing():
+            flash(f"Added {counted(len([feedback.give(action, one) for one in several]), 'interest')}.")
+        return redirect(local_path(request.form.get("next")), 303)
     else:
         target = feedback.give(action, target).target
     return _back(action, undoing, url_for(".wish"), target)
@@ -116,10 +127,15 @@ def _asked(*allowed: Action) -> tuple[Action, bool]:
     return action, "undo" in request.form
 
 
-def _back(action: Action, undone: bool, undo_at: str, target: str, anchor: str = "") -> ResponseReturnValue:
-    if undone:
-        flash("Undone.")
+def _kind_of(typed: str) -> str:
+    with visit.editing() as editor:
+        return "source" if editor.stories.candidates.from_source(typed) else "words"
+
+
+def _back(action: Action, undone: bool, undo_at: str, target: str) -> ResponseReturnValue:
+    if sentence := (_REMOVED if undone else _DONE).get(action):
+        flash(sentence.format(target), "undoable")
+        session["undo"] = {"at": undo_at, "verb": "do" if undone else "undo", "action": action, "target": target}
     else:
-        flash(_DONE[action].format(target), "undoable")
-        session["undo"] = {"at": undo_at, "action": action, "target": target}
-    return redirect(local_path(request.form.get("next")) + anchor, 303)
+        flash("Undone.")
+    return redirect(local_path(request.form.get("next")), 303)

@@ -1,6 +1,5 @@
 """Onboarding: a reader names a handle, uploads a file or picks interests, and watches that being learned."""
 
-import re
 import shutil
 from collections import Counter
 from contextlib import suppress
@@ -36,12 +35,12 @@ def form(fault: str | None = None) -> str:
 @taking_up_to(LARGEST_UPLOAD)
 def tell() -> ResponseReturnValue:
     handle, file = request.form.get("handle", "").strip(), request.files.get("file")
-    typed = re.split("[,;\n]", request.form.get("interests", ""))
-    interests = [interest for interest in [*request.form.getlist("picked"), *typed] if interest.strip()]
+    interests = [*request.form.getlist("picked"), *feedback.separately(request.form.get("interests", ""))]
     try:
         if not (handle or file or interests):
             raise TrendweaveError("Pick an interest, name a handle or choose a file; any one will do.")
         with visit.store.writing():
+            _forget_last_outcome()
             if handle:
                 _connect(handle)
             for interest in interests:
@@ -67,7 +66,7 @@ def progress() -> ResponseReturnValue:
     collecting = (
         visit.site.collects and not snapshot.recent.articles and (untried or snapshot.revision != store.revision())
     )
-    if not (handles or upload or collecting):
+    if not (collecting or ((handles or upload) and "skipped" not in request.args)):
         return redirect(url_for("reading.for_you"), 303)
     page = render_template(
         "welcome/progress.html",
@@ -98,14 +97,21 @@ def remove(origin: int) -> ResponseReturnValue:
     return redirect(url_for("interests.show"), 303)
 
 
+def _forget_last_outcome() -> None:
+    """It has been shown, and must not be taken for the outcome of this attempt."""
+    store, account = visit.store, visit.account
+    if (upload := store.uploads.of(account)) and upload.outcome:
+        store.uploads.forget(account)
+    for handle in store.sources.all(account.number):
+        if handle.failures and not handle.last_success:
+            store.sources.remove(handle.number or 0)
+
+
 def _connect(handle: str) -> None:
     if not visit.site.collects:
         raise TrendweaveError("This site is not collecting, so it cannot fetch a handle’s posts.")
     source, sources = account_at(handle), visit.store.sources
     source.owner = visit.account.number
-    for failed in sources.all(source.owner):
-        if failed.failures and not failed.last_success:
-            sources.remove(failed.number or 0)
     if len(sources.all(source.owner)) >= MOST_HANDLES:
         raise TrendweaveError(f"A reader can have {MOST_HANDLES} handles. Remove one first, under My interests.")
     sources.subscribe([source])

@@ -41,6 +41,12 @@ class Pool:
         return cls(list(articles), mentions, outlook.popularity(articles).estimates.expected, keys)
 
 
+def find_users(keys: Sequence[int], user_keys: Ints, handles: dict[int, int]) -> Ints:
+    """By the key of an author, or else by that of a handle."""
+    users = positions(user_keys, np.array(keys, dtype=np.int64))
+    return np.where(users == NOBODY, [handles.get(key, NOBODY) for key in keys], users).astype(int)
+
+
 @dataclass(frozen=True)
 class Snapshot:
     at: int
@@ -69,8 +75,7 @@ class Snapshot:
         return self.users_by_key([user_key(name) for name in names])
 
     def users_by_key(self, keys: Sequence[int]) -> Ints:
-        users = positions(self.user_keys, np.array(keys, dtype=np.int64))
-        return np.where(users == NOBODY, [self.handles.get(key, NOBODY) for key in keys], users).astype(int)
+        return find_users(keys, self.user_keys, self.handles)
 
     def no_such_user(self, name: str) -> str:
         """A message that suggests similar names."""

@@ -92,9 +92,11 @@ def _record(
         given = [read_feedback(user=user, at=iso(at), action=action, target=target, until=until) for target in targets]
     except ValueError as fault:
         raise TrendweaveError(f"Nothing was recorded: {fault}.") from None
+    with installation.store.writing():
+        for piece in given:
+            installation.store.feedback.give(piece)
     recent = Candidates(snapshot, snapshot.recent, kinds=())
     for piece in given:
-        installation.store.feedback.give(piece)
         say(f"Recorded: {action} {piece.target}" + (f", until {until}" if until else ""))
         if action in ARTICLE_ACTIONS and snapshot.catalogue.places([piece.target_key])[0] < 0:
             warn("No recent article has that address, so nothing is learned from it yet.")

@@ -63,9 +63,9 @@ def profile(
     """Show what USER posts about."""
     settings = installation.settings(user_weighting=user_weighting)
     snapshot = installation.snapshot(moment, settings)
-    if account := installation.store.accounts.named(user):
+    if installation.store.accounts.named(user):
         (reader,) = installation.readers(snapshot, [user], moment)
-        weights = Portrait(reader, account.number, Candidates(snapshot, snapshot.recent, kinds)).weights(kinds, top)
+        weights = Portrait(reader, Candidates(snapshot, snapshot.recent, kinds)).weights(kinds, top)
     else:
         users = np.array([installation.user(snapshot, user)])
         profiles = snapshot.community.user_profiles(users, kinds, settings.user_weighting)

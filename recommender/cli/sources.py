@@ -78,13 +78,13 @@ def packs(installation: Installation, names: tuple[str, ...], off: bool) -> None
     stored, all_packs = installation.store.sources, starter_packs()
     if unknown := [name for name in names if name not in all_packs]:
         raise TrendweaveError(f"There is no pack {unknown[0]!r}. The packs are {', '.join(all_packs)}.")
-    for feed in (feed for name in names for feed in all_packs[name]):
-        if not off:
-            stored.subscribe([feed])
-        elif (known := stored.find(feed)) and known.number:
-            stored.remove(known.number)
+    for name in names:
+        if off:
+            stored.unsubscribe(all_packs[name])
+        else:
+            stored.subscribe(all_packs[name])
     for name in names or all_packs:
-        state = "on" if all(map(stored.find, all_packs[name])) else "off"
+        state = "on" if stored.has_all(all_packs[name]) else "off"
         say(f"{name:<11} {state:<4} {', '.join(feed.name for feed in all_packs[name])}")
 
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from profiles.arrays import Ints, positions
+from profiles.arrays import Ints
 from profiles.text.tokens import Text
 from profiles.timeline import Timeline
 from recommender.accounts import Account
 from recommender.pipeline.enrichment import TOKENIZE_BATCH
 from recommender.records import user_key
+from recommender.snapshots import find_users
 from recommender.store import Store
 
 
@@ -29,10 +30,7 @@ def posts_by_accounts(
 ) -> Timeline:
     """The community's posts that are some account's, with the accounts as their authors."""
     keys = {account.number: user_key(account.author) for account in accounts if account.author}
-    users = positions(user_keys, np.array(list(keys.values()), dtype=np.int64))
-    written = [
-        np.flatnonzero(posts.authors == handles.get(key, user)) for key, user in zip(keys.values(), users, strict=True)
-    ]
+    written = [np.flatnonzero(posts.authors == user) for user in find_users(list(keys.values()), user_keys, handles)]
     rows = np.concatenate([np.zeros(0, dtype=int), *written])
     owners = np.repeat(np.array(list(keys), dtype=int), [len(some) for some in written])
     return Timeline(posts.mentions[rows], owners, posts.times[rows])

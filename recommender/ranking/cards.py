@@ -1,7 +1,7 @@
 """A pool as stories, and a story as a card."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from profiles.arrays import Bools, Ints, row
 from recommender.ranking.candidates import Candidates
 from recommender.ranking.headlines import headline
+from recommender.ranking.ranker import Ranking
 from recommender.ranking.readers import Reader
 from recommender.ranking.reasons import Explanation
 from recommender.records import Article, Feedback, exported
@@ -83,7 +84,7 @@ class Stories:
     def unwanted(self, reader: Reader) -> Bools:
         """To turn down one version is to turn down the story."""
         unwanted = self.with_any(reader.given("less"))
-        for mute in [*reader.given("mute").values(), *reader.given("mute-source").values()]:
+        for mute in reader.mutes:
             unwanted |= self.muted_by(mute)
         return unwanted
 
@@ -108,6 +109,10 @@ class Stories:
                 )
             )
         return cards
+
+    def ranked_cards(self, leads: Ints, order: Ints, ranking: Ranking, whys: Sequence[Explanation]) -> list[Card]:
+        cards = zip(self.cards(leads, order), ranking.scores_of(leads), whys, strict=True)
+        return [replace(card, score=score, why=why) for card, score, why in cards]
 
     @cached_property
     def _shared(self) -> csr_array:

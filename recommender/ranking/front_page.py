@@ -1,7 +1,6 @@
 """A front page: one card for each story, varied, and without what the reader has seen or muted."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -51,8 +50,7 @@ class Editor:
             Explanation(why.terms, [DISCOVERY, public_reasons[place]]) if for_discovery else why
             for (place, for_discovery), why in zip(choices, self.ranker.strategy.explain(reader, places), strict=True)
         ]
-        cards = zip(self.stories.cards(places, wanted), ranking.scores_of(places), whys, strict=True)
-        return [replace(card, score=score, why=why) for card, score, why in cards]
+        return self.stories.ranked_cards(places, wanted, ranking, whys)
 
     def choose(self, reader: Reader, ranking: Ranking, size: int) -> list[Choice]:
         return self._choose(reader, self._wanted(reader, ranking), size)

@@ -14,6 +14,7 @@ from recommender.ranking.candidates import Candidates
 from recommender.ranking.readers import Reader
 from recommender.ranking.reasons import without_echoes
 from recommender.ranking.tastes import WORTH_IN_POSTS, Tastes
+from recommender.snapshots import Snapshot
 from recommender.times import DAY
 
 FEWEST_PERIODS, MOST_PERIODS = 7, 16
@@ -33,10 +34,11 @@ class Interest:
         return f"#{self.concept.name}" if self.concept.kind == "hashtag" else self.concept.name
 
 
-class Portrait:
-    def __init__(self, reader: Reader, account: int, candidates: Candidates) -> None:
-        self._snapshot = snapshot = candidates.snapshot
-        self._profile = snapshot.audience.profiles(Tastes([reader], candidates).counts, TELLING_KINDS)
+class Activity:
+    """A reader's posts and reading, in equal periods from `start` to `end`."""
+
+    def __init__(self, reader: Reader, account: int, snapshot: Snapshot) -> None:
+        self._vocabulary = snapshot.community.vocabulary
         days, diary = snapshot.diaries.of_account(account)
         read = {key: piece.at for action in WORTH_IN_POSTS for key, piece in reader.given(action).items()}
         days = np.append(days, np.array(list(read.values()), dtype=int) // DAY * DAY)
@@ -51,11 +53,22 @@ class Portrait:
         periods: Ints = (days - self.start) // self.period
         self._by_concept: csr_array = count_rows(diary[periods >= 0], periods[periods >= 0], self._periods).T.tocsr()
 
+    def course(self, concept: Concept) -> list[int]:
+        (column,) = self._vocabulary.find(concept.kind, [concept.name])
+        periods, counts = row(self._by_concept, column)
+        return np.bincount(periods, counts, self._periods).astype(int).tolist()
+
+
+class Portrait:
+    def __init__(self, reader: Reader, candidates: Candidates) -> None:
+        self._snapshot = candidates.snapshot
+        self._profile = candidates.audience.profiles(Tastes([reader], candidates).counts, TELLING_KINDS)
+
     def weights(self, kinds: Collection[Kind], top: int) -> dict[Concept, float]:
         """Of a profile that sums to 1."""
         return self._heaviest(self._snapshot.community.vocabulary.mask(kinds), top)
 
-    def leading(self, top: int) -> tuple[list[Interest], list[Interest]]:
+    def leading(self, top: int, activity: Activity) -> tuple[list[Interest], list[Interest]]:
         """Names and hashtags; and the words that are no part of those, and that the news has too."""
         vocabulary, concepts = self._snapshot.community.vocabulary, self._snapshot.catalogue.concepts
         in_news = np.bincount(concepts.indices, minlength=len(vocabulary)) > 0
@@ -64,7 +77,11 @@ class Portrait:
         tags = {concept.name for concept in names if concept.kind == "hashtag"}
         distinct = without_echoes([*names, *(word for word in words if word.name not in tags)])
         named, worded = (
-            [Interest(concept, weights[concept], self._course(concept)) for concept in distinct if concept in weights]
+            [
+                Interest(concept, weights[concept], activity.course(concept))
+                for concept in distinct
+                if concept in weights
+            ]
             for weights in (names, words)
         )
         return _telling(named, top), _telling(worded, top)
@@ -72,11 +89,6 @@ class Portrait:
     def _heaviest(self, wanted: Bools, top: int) -> dict[Concept, float]:
         chosen = scale_columns(self._profile, wanted / (self._profile.sum() or 1))
         return self._snapshot.community.by_concept(chosen, top)[0]
-
-    def _course(self, concept: Concept) -> list[int]:
-        (column,) = self._snapshot.community.vocabulary.find(concept.kind, [concept.name])
-        periods, counts = row(self._by_concept, column)
-        return np.bincount(periods, counts, self._periods).astype(int).tolist()
 
 
 def _telling(interests: list[Interest], top: int) -> list[Interest]:

@@ -34,6 +34,10 @@ class Reader:
         """To mute something says nothing of what one likes."""
         return (self.user, self.own) != (NOBODY, NOBODY) or any(action in self.feedback for action in _LIKINGS)
 
+    @property
+    def mutes(self) -> list[Feedback]:
+        return [*self.given("mute").values(), *self.given("mute-source").values()]
+
     def dial(self, default: float) -> float:
         return default if self.d is None else self.d
 

@@ -73,12 +73,7 @@ def search(
     (ranking,) = ranker.rank([reader])
     order = ranking.articles[~hidden[ranking.articles]]
     leads = stories.leads(order)[:size]
-    return [
-        replace(card, score=score, why=why)
-        for card, score, why in zip(
-            stories.cards(leads, order), ranking.scores_of(leads), ranker.strategy.explain(reader, leads), strict=True
-        )
-    ]
+    return stories.ranked_cards(leads, order, ranking, ranker.strategy.explain(reader, leads))
 
 
 def cards_of(store: Store, snapshot: Snapshot, feedback: list[Feedback]) -> list[Card]:

@@ -53,7 +53,7 @@ class Trending:
                 break
         self._names = PhraseFinder([[concept.name] for concept, *_ in self._trends])
 
-    def trends(self, reader: Reader, size: int) -> list[Trend]:
+    def trends(self, reader: Reader, size: int, with_cards: bool = True) -> list[Trend]:
         """Those that have a story for this reader. A story is listed under one trend only."""
         stories, burst = self._stories, self._community.burst
         wanted = ~stories.unwanted(reader)
@@ -78,7 +78,11 @@ class Trending:
                 break
             own = articles[owners[articles] < 0]
             owners[stories.whole(own) & (owners < 0)] = len(trends)
-            cards = stories.cards(stories.leads(order[np.isin(order, own)])[:STORIES_OF_A_TREND], order)
+            cards = (
+                stories.cards(stories.leads(order[np.isin(order, own)])[:STORIES_OF_A_TREND], order)
+                if with_cards
+                else []
+            )
             voices = burst.course[:, [column]].toarray().ravel()[::-1].tolist()
             trends.append(Trend(concept, weight, voices, float(burst.expected[column]), cards))
         return trends

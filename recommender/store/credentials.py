@@ -10,6 +10,7 @@ from recommender.times import DAY
 
 LIFETIMES: dict[CredentialKind, int] = {"session": 90 * DAY, "invitation": 7 * DAY, "administrator-invitation": 7 * DAY}
 INVITATIONS: tuple[CredentialKind, ...] = ("invitation", "administrator-invitation")
+LONGEST_LABEL = 60
 _FIRST_RUN = "First run"
 
 
@@ -24,7 +25,7 @@ class Credentials:
             self._database.execute("delete from credentials where expires_at <= ?", [now])
             self._database.execute(
                 "insert into credentials values (null, ?, ?, ?, ?, ?, ?)",
-                [kind, account and account.number, label, now, expiry, _hashed(token)],
+                [kind, account and account.number, label[:LONGEST_LABEL], now, expiry, _hashed(token)],
             )
         return token
 
@@ -47,6 +48,13 @@ class Credentials:
     def revoke(self, credential: Credential) -> None:
         with self._database.writing():
             self._database.execute("delete from credentials where number = ?", [credential.number])
+
+    def revoke_own(self, account: Account, number: int, now: int, *kinds: CredentialKind) -> bool:
+        """Whether the account had one with that number."""
+        own = [credential for credential in self.of(account, now, *kinds) if credential.number == number]
+        for credential in own:
+            self.revoke(credential)
+        return bool(own)
 
     def _where(self, condition: str, value: Any, now: int, kinds: tuple[CredentialKind, ...]) -> list[Credential]:
         rows = self._database.execute(

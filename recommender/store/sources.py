@@ -41,6 +41,13 @@ class Sources:
                     new += 1
         return Tally(new=new, unchanged=len(sources) - new)
 
+    def unsubscribe(self, sources: Sequence[Source]) -> None:
+        for known in filter(None, map(self.find, sources)):
+            self.remove(known.number or 0)
+
+    def has_all(self, sources: Sequence[Source]) -> bool:
+        return all(map(self.find, sources))
+
     def all(self, owner: int = COMMUNITY) -> list[Source]:
         return self._where("owner = ?", owner)
 

@@ -50,9 +50,9 @@ def taking_up_to(size: int) -> Callable[[View], View]:
     return _marking(largest_body=size)
 
 
-def local_path(wanted: str | None, otherwise: str = "reading.for_you") -> str:
+def local_path(wanted: str | None) -> str:
     """Where to go next: never to another site."""
-    return wanted if wanted and _LOCAL_PATH.fullmatch(wanted) else url_for(otherwise)
+    return wanted if wanted and _LOCAL_PATH.fullmatch(wanted) else url_for("reading.for_you")
 
 
 def protect(app: Flask, site: Site) -> None:

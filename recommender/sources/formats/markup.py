@@ -1,8 +1,11 @@
-"""HTML as plain text."""
+"""HTML as plain text, and text for XML."""
+
+import re
 
 from selectolax.lexbor import LexborHTMLParser
 
 LONGEST_MARKUP = 100_000  # characters; deeply nested elements take quadratic time
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse(markup: str) -> LexborHTMLParser:
@@ -21,3 +24,8 @@ def text_of(tree: LexborHTMLParser) -> str:
 
 def plain(markup: str) -> str:
     return text_of(parse(markup)) if "<" in markup or "&" in markup else markup
+
+
+def fit_for_xml(text: str) -> str:
+    """Without the characters that XML cannot hold, even escaped."""
+    return _NOT_IN_XML.sub("", text)

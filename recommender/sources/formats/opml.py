@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
 
 from recommender.harvest import Item, Skipped
+from recommender.sources.formats.markup import fit_for_xml
 from recommender.sources.formats.parts import shortened
 from recommender.subscriptions import Source
 from recommender.urls import is_web_url
 
 LONGEST_TITLE = 200
 _BARE_AMPERSAND = re.compile(rb"&(?!(amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def read_opml(content: bytes) -> Iterator[Item]:
@@ -51,4 +51,4 @@ def write_opml(sources: Iterable[Source]) -> bytes:
 
 
 def _outline(parent: ElementTree.Element, text: str) -> ElementTree.Element:
-    return ElementTree.SubElement(parent, "outline", text=_NOT_IN_XML.sub("", text))
+    return ElementTree.SubElement(parent, "outline", text=fit_for_xml(text))

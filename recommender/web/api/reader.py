@@ -91,7 +91,7 @@ def profile(kind: list[Kind], limit: int) -> Json:
     """The profile that ranks the reader's pages. Its weights sum to 1 over entities, hashtags and words."""
     reader = visit.reader
     with visit.editing() as editor:
-        return as_profile(Portrait(reader, visit.account.number, editor.stories.candidates).weights(kind, limit))
+        return as_profile(Portrait(reader, editor.stories.candidates).weights(kind, limit))
 
 
 @routes.post("/rankings")

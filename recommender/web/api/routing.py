@@ -1,6 +1,6 @@
 """How the API reads a request."""
 
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import msgspec
 from flask import Request, abort
@@ -10,10 +10,8 @@ from webargs import core
 from webargs.flaskparser import FlaskParser
 
 from recommender.errors import TrendweaveError
-from recommender.records import Article, Post
+from recommender.records import Post, Record
 from recommender.sources.fields import read_record
-
-Record = TypeVar("Record", Post, Article)
 
 LARGEST_BODY = 5_000_000  # bytes
 

@@ -11,7 +11,6 @@ from recommender.web.pages.entrance import farewell, owner_of
 from recommender.web.visit import visit
 
 MOST_TOKENS = 20
-LONGEST_LABEL = 60
 
 routes = Blueprint("account", __name__, url_prefix="/account")
 
@@ -42,7 +41,7 @@ def change_password() -> ResponseReturnValue:
 
 @routes.post("/tokens")
 def make_token() -> ResponseReturnValue:
-    credentials, label = visit.store.credentials, request.form.get("label", "").strip()[:LONGEST_LABEL]
+    credentials, label = visit.store.credentials, request.form.get("label", "").strip()
     if len(credentials.of(visit.account, times.now(), "api")) >= MOST_TOKENS:
         raise TrendweaveError(f"A reader can have {MOST_TOKENS} tokens. Revoke one first.")
     session["new_token"] = credentials.issue("api", visit.account, times.now(), label)
@@ -62,8 +61,8 @@ def make_feed() -> ResponseReturnValue:
 
 @routes.post("/tokens/<int:number>/revoke")
 def revoke(number: int) -> ResponseReturnValue:
-    own = {one.number: one for one in visit.store.credentials.of(visit.account, times.now(), "api", "feed")}
-    visit.store.credentials.revoke(own.get(number) or abort(404, "You have no such token."))
+    if not visit.store.credentials.revoke_own(visit.account, number, times.now(), "api", "feed"):
+        abort(404, "You have no such token.")
     flash("Revoked.")
     return redirect(url_for(".show"), 303)
 

@@ -11,8 +11,6 @@ from recommender.subscriptions import Source
 from recommender.web.security import for_administrators
 from recommender.web.visit import visit
 
-LONGEST_LABEL = 60
-
 routes = Blueprint("admin", __name__, url_prefix="/admin")
 
 
@@ -33,8 +31,7 @@ def choose_starter_sources() -> ResponseReturnValue:
             if name in chosen:
                 stored.subscribe(sources)
             elif name in dropped:
-                for known in filter(None, map(stored.find, sources)):
-                    stored.remove(known.number or 0)
+                stored.unsubscribe(sources)
     if "first" in request.args:
         return redirect(url_for("welcome.form"), 303)
     flash("Saved.")
@@ -52,7 +49,7 @@ def invitations() -> ResponseReturnValue:
 @for_administrators
 def invite() -> ResponseReturnValue:
     kind: CredentialKind = "administrator-invitation" if "administrator" in request.form else "invitation"
-    label = request.form.get("label", "")[:LONGEST_LABEL]
+    label = request.form.get("label", "")
     token = visit.store.credentials.issue(kind, visit.account, times.now(), label)
     session["new_link"] = url_for("entrance.join", token=token, _external=True)
     return redirect(url_for(".invitations"), 303)
@@ -61,8 +58,8 @@ def invite() -> ResponseReturnValue:
 @routes.post("/invitations/<int:number>/revoke")
 @for_administrators
 def revoke_invitation(number: int) -> ResponseReturnValue:
-    waiting = {one.number: one for one in visit.store.credentials.of(visit.account, times.now(), *INVITATIONS)}
-    visit.store.credentials.revoke(waiting.get(number) or abort(404, "That invitation has been used or revoked."))
+    if not visit.store.credentials.revoke_own(visit.account, number, times.now(), *INVITATIONS):
+        abort(404, "That invitation has been used or revoked.")
     flash("That link no longer works.")
     return redirect(url_for(".invitations"), 303)
 
@@ -72,4 +69,4 @@ def _offers() -> dict[str, list[Source]]:
 
 
 def _switched_on() -> set[str]:
-    return {name for name, sources in _offers().items() if all(map(visit.store.sources.find, sources))}
+    return {name for name, sources in _offers().items() if visit.store.sources.has_all(sources)}

@@ -1,16 +1,14 @@
 """A reader's picks, for any feed reader."""
 
-import re
-
 from flask import Blueprint, Response, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from recommender import times
+from recommender.sources.formats.markup import fit_for_xml
 from recommender.web.security import for_anyone
 from recommender.web.visit import visit
 
 PICKS = 20
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 routes = Blueprint("atom", __name__)
 
@@ -24,4 +22,4 @@ def picks(token: str) -> ResponseReturnValue:
     with visit.editing() as editor:
         cards = editor.front_page(reader, PICKS)
     feed = render_template("picks.xml", cards=cards, at=visit.edition.snapshot.at)
-    return Response(_NOT_IN_XML.sub("", feed), mimetype="application/atom+xml", headers={"X-Robots-Tag": "noindex"})
+    return Response(fit_for_xml(feed), mimetype="application/atom+xml", headers={"X-Robots-Tag": "noindex"})

@@ -21,7 +21,7 @@ def choose() -> ResponseReturnValue:
     readers = load_readers(visit.store, snapshot, [account.key for account in accounts], visit.now + 1)
     with visit.editing() as editor:
         samples = [
-            (account, list(Portrait(reader, account.number, editor.stories.candidates).weights(["hashtag"], 2)))
+            (account, list(Portrait(reader, editor.stories.candidates).weights(["hashtag"], 2)))
             for account, reader in zip(accounts, readers, strict=True)
         ]
     return render_template("entrance/demo.html", samples=samples)

@@ -69,7 +69,7 @@ def farewell() -> ResponseReturnValue:
 
 
 def _sign_in_page(fault: str | None = None) -> str:
-    return render_template("entrance/sign_in.html", fault=fault, is_set_up=visit.store.accounts.has_administrator())
+    return render_template("entrance/sign_in.html", fault=fault, has_accounts=bool(visit.store.accounts.all()))
 
 
 def _invitation(token: str) -> Credential:

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from recommender.ranking.interests import Portrait
+from recommender.ranking.interests import Activity, Portrait
 from recommender.records import target_key
 from recommender.store.own_posts import UPLOADED
 from recommender.web.visit import visit
@@ -18,15 +18,15 @@ def show() -> ResponseReturnValue:
     reader, account, store = visit.reader, visit.account, visit.store
     with visit.editing() as editor:
         candidates = editor.stories.candidates
-        portrait = Portrait(reader, account.number, candidates)
-        names, words = portrait.leading(LISTED)
+        activity = Activity(reader, account.number, candidates.snapshot)
+        names, words = Portrait(reader, candidates).leading(LISTED, activity)
         chosen = [(one, int(candidates.phrases.having(one.target).sum())) for one in reader.given("interest").values()]
         sources = [(one, len(candidates.from_source(one.target))) for one in reader.given("follow-source").values()]
     handles = [(one.number, one.name, one.failures and one.last_error) for one in store.sources.all(account.number)]
     posts = store.own_posts.by_origin(account)
     return render_template(
         "interests.html",
-        portrait=portrait,
+        activity=activity,
         names=names,
         words=words,
         chosen=chosen,

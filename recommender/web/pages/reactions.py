@@ -94,7 +94,9 @@ def wish() -> ResponseReturnValue:
         feedback.undo(action, target)
     elif action == "interest" and len(several := feedback.separately(target)) > 1:
         with visit.store.writing():
-            flash(f"Added {counted(len([feedback.give(action, one) for one in several]), 'interest')}.")
+            for interest in several:
+                feedback.give(action, interest)
+        flash(f"Added {counted(len(several), 'interest')}.")
         return redirect(local_path(request.form.get("next")), 303)
     else:
         target = feedback.give(action, target).target

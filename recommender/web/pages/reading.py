@@ -47,12 +47,14 @@ def search() -> ResponseReturnValue:
     query = request.args.get("q", "")[:LONGEST_QUERY].strip()
     by: SearchOrder = "popular" if request.args.get("by") == "popular" else "personal"
     found = listing("search", CARDS, request.args.get("after"), query, by) if query else None
-    return render_template("reading/search.html", listing=found, query=query, by=by, trends=_trends(TRENDS_IN_BRIEF))
+    return render_template(
+        "reading/search.html", listing=found, query=query, by=by, trends=_trends(TRENDS_IN_BRIEF, with_cards=False)
+    )
 
 
 @routes.get("/trending")
 def trending() -> ResponseReturnValue:
-    trends = _trends(TRENDS)
+    trends = _trends(TRENDS, with_cards=True)
     showing = log_showing("trending", [card for trend in trends for card in trend.cards])
     return render_template("reading/trending.html", trends=trends, showing=showing)
 
@@ -66,7 +68,7 @@ def hidden() -> ResponseReturnValue:
     opened = [piece for key, piece in reversed(reader.given("open").items()) if key not in reader.given("less")]
     with visit.editing() as editor:
         stories, mutes = editor.stories, []
-        for mute in [*reader.given("mute").values(), *reader.given("mute-source").values()]:
+        for mute in reader.mutes:
             places = np.flatnonzero(stories.muted_by(mute))
             mutes.append((mute, len(places), stories.cards(places[:EXAMPLES_OF_A_MUTE], places)))
         less, read = (sections.cards_of(visit.store, snapshot, some[skip:end]) for some in (turned_down, opened))
@@ -80,11 +82,14 @@ def hidden() -> ResponseReturnValue:
 def _section(section: Section, **more: Any) -> str:
     page = listing(section, CARDS, request.args.get("after"))
     return render_template(
-        f"reading/{section.replace('-', '_')}.html", listing=page, trends=_trends(TRENDS_IN_BRIEF), **more
+        f"reading/{section.replace('-', '_')}.html",
+        listing=page,
+        trends=_trends(TRENDS_IN_BRIEF, with_cards=False),
+        **more,
     )
 
 
-def _trends(size: int) -> list[Trend]:
+def _trends(size: int, with_cards: bool) -> list[Trend]:
     reader = visit.reader
     with visit.editing():
-        return visit.edition.trending.trends(reader, size)
+        return visit.edition.trending.trends(reader, size, with_cards)

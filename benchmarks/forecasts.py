@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
 from benchmarks.bench import COMMAND, Bench, Result, one_core, run, seconds
+from recommender.evaluation.forecast_record import overall, walk_forward
 from recommender.home import Home
 from recommender.pipeline.forecasting import Trainer
 from recommender.popularity.counts import Counts
 from recommender.popularity.forecaster import Forecaster
 from recommender.popularity.outlook import examples_of, labelled
 from recommender.store import open_store
-from recommender.times import DAY, now
+from recommender.times import now
 from tasks.runners import LocalRunner
 
 TRAINING_ARTICLES = 40_000
@@ -28,14 +27,9 @@ def forecasts(bench: Bench) -> Iterator[Result]:
     with open_store(home.database) as store:
         counts = Counts(store.history(now()), store.stream)
         examples = examples_of(store, counts, labelled(counts, now())[-TRAINING_ARTICLES:])
-        size, times = len(examples.articles), examples.times
-        covered: list[bool] = []
-        for day in (times[-1] // DAY - np.arange(LAST_DAYS)) * DAY:
-            outlook = trainer.outlook(store, store.history(int(day)), since=int(day))
-            published = np.flatnonzero((times >= day) & (times < day + DAY))
-            estimates = outlook.popularity([examples.articles[n] for n in published], together=True).estimates
-            shares = examples.shares[published]
-            covered.extend((estimates.low <= shares) & (shares <= estimates.high))
+        size, days = len(examples.articles), list(walk_forward(store, trainer, now(), LAST_DAYS, lambda *_: None))
+        outlook = trainer.look_back(store, days[-1].at)
+    record = overall(days)
     with one_core():
         training = seconds(partial(Forecaster.train, examples))
         forecasting = seconds(partial(outlook.popularity, examples.articles, together=True))
@@ -43,6 +37,6 @@ def forecasts(bench: Bench) -> Iterator[Result]:
     yield Result("Forecasting, on one core", f"{size / forecasting:,.0f} articles/s", f"{size:,} articles at once")
     yield Result(
         "Outcomes within the 80% interval",
-        f"{np.mean(covered):.1%}",
-        f"{len(covered):,} articles of the last {LAST_DAYS} days, each forecast at the midnight before",
+        f"{record.within_interval / record.articles:.1%}",
+        f"{record.articles:,} articles of the last {LAST_DAYS} days, each forecast at the midnight before",
     )

@@ -72,7 +72,7 @@ def _collect(home: Path, sources: list[Source]) -> tuple[float, float, int]:
             await Collector(store, client).once(store.sources.all())
 
     with open_store(home / "trendweave.db") as store, one_core():
-        store.settings.change("stream_sharers", 1_000_000)  # so that no link is visited
+        store.settings.change({"stream_sharers": 1_000_000}, "a benchmark")  # so that no link is visited
         store.sources.subscribe(sources)
         began = time.perf_counter()
         asyncio.run(collect())

@@ -1,7 +1,7 @@
 """A community at one moment: the counts from which any user or trend profile follows."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Self
@@ -51,20 +51,19 @@ class Community:
         user_counts = count_rows(own.mentions, own.authors, int(posts.authors.max(initial=-1)) + 1)
         user_counts = vstack([user_counts, csr_array((1, len(vocabulary)), dtype=np.int32)], format="csr")
 
-        recent = posts.where(window.holds(posts.times))
-        interval = window.interval_of(recent.times)
-        intervals = int(interval.max(initial=0)) + 1
-        n = count_rows(recent.mentions, interval, intervals)
-        idf = inverse_document_frequency(intervals, np.bincount(n.indices, minlength=len(vocabulary)))
-
+        recent = posts.within(window)
         sigma = standard_deviation(recent.mentions, recent.times)
         sigma_hat = np.concatenate(
             [ratio(sigma[kind], sigma[kind].max(initial=0)) for kind in vocabulary.columns.values()]
         )
-
         headlines = headlines or posts.where(np.zeros(len(posts.times), dtype=bool))
-        burst = Burst.measure(recent, headlines.where(window.holds(headlines.times)), window)
-        return cls(vocabulary, user_counts, n[[0]], idf, sigma_hat, burst)
+        current_counts, idf, burst = _by_interval(recent, headlines.within(window), window)
+        return cls(vocabulary, user_counts, current_counts, idf, sigma_hat, burst)
+
+    def recounted(self, posts: Timeline, window: Window, headlines: Timeline) -> Self:
+        """As `observe` would give it, where only the length of the window's intervals differs."""
+        current_counts, idf, burst = _by_interval(posts.within(window), headlines.within(window), window)
+        return replace(self, current_counts=current_counts, idf=idf, burst=burst)
 
     def user_profiles(self, users: Ints, kinds: Collection[Kind], weighting: Weighting = "tf") -> csr_array:
         """p(u) for each user: the user's own TF, with the community's IDF and σ."""
@@ -106,3 +105,11 @@ class Community:
 
     def _weigh(self, counts: csr_array, kinds: Collection[Kind], weighting: Weighting) -> csr_array:
         return weigh(scale_columns(counts, self.vocabulary.mask(kinds)), weighting, self.idf, self.sigma_hat)
+
+
+def _by_interval(posts: Timeline, headlines: Timeline, window: Window) -> tuple[csr_array, Floats, Burst]:
+    interval = window.interval_of(posts.times)
+    intervals = int(interval.max(initial=0)) + 1
+    n = count_rows(posts.mentions, interval, intervals)
+    idf = inverse_document_frequency(intervals, np.bincount(n.indices, minlength=n.shape[1]))
+    return n[[0]], idf, Burst.measure(posts, headlines, window)

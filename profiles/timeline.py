@@ -49,6 +49,9 @@ class Timeline:
             return self
         return Timeline(self.mentions[kept], self.authors[kept], self.times[kept])
 
+    def within(self, window: Window) -> "Timeline":
+        return self.where(window.holds(self.times))
+
 
 def count_rows(mentions: csr_array, groups: Ints, size: int) -> csr_array:
     """groups × concepts: how many Boolean rows of each group are true in each column."""

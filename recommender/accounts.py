@@ -6,12 +6,13 @@ from typing import Literal
 import msgspec
 
 from recommender.errors import TrendweaveError
+from recommender.experiments import Arm
 from recommender.records import user_key
 
 LONGEST_NAME = 40
 _NAME = re.compile(r"[^\W_][\w.-]*")
 
-CredentialKind = Literal["session", "api", "feed", "invitation", "administrator-invitation"]
+CredentialKind = Literal["session", "api", "feed", "metrics", "invitation", "administrator-invitation"]
 Section = Literal["for-you", "trending", "rising", "latest", "saved", "search"]
 
 
@@ -25,6 +26,8 @@ class Account(msgspec.Struct, frozen=True):
     """An author in the community whose posts are this reader's. Only an administrator may say so."""
     d: float | None = None
     """The reader's own dial."""
+    is_disabled: bool = False
+    """Its data is kept, but neither its password nor its tokens work."""
 
     @property
     def user(self) -> str:
@@ -59,6 +62,9 @@ class Showing(msgspec.Struct, frozen=True):
     """The keys of the cards' articles, in order."""
     versions: list[int]
     """The keys of those stories' other articles."""
+    experiment: int | None = None
+    arms: list[Arm | None] = []
+    """In an experiment, whose choice each card was. None where both arms made it."""
 
 
 class Upload(msgspec.Struct, frozen=True):

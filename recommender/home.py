@@ -11,7 +11,7 @@ from recommender import codec
 
 T = TypeVar("T")
 
-DERIVED_FORMAT = 2
+DERIVED_FORMAT = 3
 """Raise this when tokens, models or snapshots change in shape or meaning. They are then rebuilt."""
 
 
@@ -36,6 +36,15 @@ class Home:
     @property
     def collect_lock(self) -> Path:
         return self.path / "collect.lock"
+
+    @property
+    def serve_lock(self) -> Path:
+        """Held only to show that the home is being served."""
+        return self.path / "serve.lock"
+
+    @property
+    def jobs_lock(self) -> Path:
+        return self.path / "jobs.lock"
 
     def derived(self, name: str) -> "DerivedFolder":
         return DerivedFolder(self.path / "derived" / f"format-{DERIVED_FORMAT}" / name)

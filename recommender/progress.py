@@ -1,16 +1,10 @@
 """Progress of long work, as log lines: they read as well in a service's log as on a terminal."""
 
-import logging
 import time
 
+from recommender.logs import log
+
 SECONDS_BETWEEN_REPORTS = 2
-log = logging.getLogger("trendweave")
-
-
-def log_to_stderr() -> None:
-    log.handlers = [logging.StreamHandler()]
-    log.setLevel(logging.INFO)
-    log.propagate = False
 
 
 class Progress:
@@ -22,7 +16,10 @@ class Progress:
         self._last_report = time.monotonic()
 
     def advance(self, count: int) -> None:
-        self._done += count
+        self.reach(self._done + count)
+
+    def reach(self, done: int) -> None:
+        self._done = done
         if time.monotonic() - self._last_report >= SECONDS_BETWEEN_REPORTS:
             self._last_report = time.monotonic()
             of_total = f" of {self._total:,}" if self._total else ""

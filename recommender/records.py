@@ -134,6 +134,12 @@ def page_key(url: str) -> int:
     return digest(canonical_key(url))
 
 
+def source_names(url: str, source: str | None) -> set[str]:
+    """What people may call an article's source: its name, its host, or a domain above that."""
+    labels = host_of(url).split(".")
+    return {(source or host_of(url)).casefold(), *(".".join(labels[start:]) for start in range(len(labels) - 1))}
+
+
 def target_key(action: Action, target: str) -> int:
     return page_key(target) if action in ARTICLE_ACTIONS else user_key(target)
 

@@ -8,8 +8,10 @@ import msgspec
 from msgspec import Meta
 
 from profiles.concepts import TELLING_KINDS, Kind
+from profiles.timeline import Window
 from profiles.weighting import TrendWeighting, Weighting
 from recommender.errors import TrendweaveError
+from recommender.times import DAY, HOUR
 
 StrategyName = Literal["user", "trend", "mix", "boosted", "blend"]
 HEAVIEST = 100
@@ -28,6 +30,9 @@ class SnapshotSettings(msgspec.Struct, frozen=True):
     front_page_hours: Annotated[int, Meta(ge=1, le=24 * 30, description="How long an article stays on front pages")] = (
         48
     )
+
+    def window(self, at: int) -> Window:
+        return Window(at, round(self.interval_hours * HOUR), self.history_days * DAY)
 
 
 class Settings(SnapshotSettings, frozen=True):

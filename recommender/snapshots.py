@@ -1,8 +1,9 @@
 """A snapshot is all that ranking needs, as of one moment. A refresh publishes it whole."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from profiles.arrays import Floats, Ints, positions
 from profiles.audience import Audience
 from profiles.community import NOBODY, Community
 from profiles.concepts import Mentions
+from profiles.corrections import Corrections
 from profiles.text.model import TextModel
+from profiles.timeline import Timeline
 from recommender import times
 from recommender.catalogue import Catalogue
 from recommender.digests import digest
@@ -20,10 +23,11 @@ from recommender.popularity.outlook import Outlook
 from recommender.records import Article, user_key
 from recommender.settings import SnapshotSettings
 from recommender.store import Store
-from recommender.times import MINUTE, Moment
+from recommender.times import HOUR, MINUTE, Moment
 
 LIVE_FOR = 5 * MINUTE  # even with no new facts, intervals move on and articles age
 KEPT_PAST_SNAPSHOTS = 8
+KEPT_INTERVALS = 12
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,11 @@ class Snapshot:
     user_names: list[str]
     handles: dict[int, int]
     """From the key of a handle to its user, where the author is an identifier."""
+    marks: tuple[int, int]
+    """How far the store's posts and articles went."""
+    posts: Timeline
+    headlines: Timeline
+    """Like `posts`, those of the history window."""
     community: Community
     audience: Audience
     catalogue: Catalogue
@@ -68,7 +77,21 @@ class Snapshot:
     text_model: TextModel
     learned_before: int
     """The text model knows nothing dated from this time on."""
+    corrections: Corrections
     outlook: Outlook
+
+    def community_for(self, settings: SnapshotSettings) -> Community:
+        """Counted with their length of interval, so that a draft can try one with no refresh."""
+        if settings.interval_hours == self.settings.interval_hours:
+            return self.community
+        return self._recounted(settings.interval_hours)
+
+    @cached_property
+    def _recounted(self) -> Callable[[float], Community]:
+        community, posts, headlines, window = self.community, self.posts, self.headlines, self.settings.window(self.at)
+        return lru_cache(KEPT_INTERVALS)(
+            lambda hours: community.recounted(posts, replace(window, interval=round(hours * HOUR)), headlines)
+        )
 
     def users(self, names: Sequence[str]) -> Ints:
         """Each user's number in the community; `NOBODY` for an unknown name."""
@@ -84,8 +107,11 @@ class Snapshot:
         suggestion = f" Did you mean {' or '.join(similar)}?" if similar else ""
         return f"There are no posts by {name!r} before {times.iso(self.at)}.{suggestion}"
 
+    def has_all_of(self, store: Store, settings: SnapshotSettings) -> bool:
+        return (self.revision, self.settings) == (store.revision(), settings)
+
     def is_current(self, store: Store, moment: Moment, settings: SnapshotSettings) -> bool:
-        if (self.revision, self.settings) != (store.revision(), settings):
+        if not self.has_all_of(store, settings):
             return False
         if moment == "now":
             return 0 <= times.now() - self.at < LIVE_FOR

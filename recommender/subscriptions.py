@@ -20,6 +20,7 @@ SourceKind = Literal[
     "mastodon-timeline",
     "mastodon-links",
 ]
+Condition = Literal["failing", "new", "working", "paused"]
 SOURCE_KINDS: tuple[SourceKind, ...] = get_args(SourceKind)
 
 
@@ -47,6 +48,14 @@ class Source(msgspec.Struct, kw_only=True):
     @property
     def name(self) -> str:
         return self.title or self.address
+
+    @property
+    def condition(self) -> Condition:
+        return "paused" if self.paused else "failing" if self.failures else "working" if self.last_success else "new"
+
+    def is_late(self, now: int) -> bool:
+        """Whether it waits to be polled. The stream is always due, since it is listened to without a break."""
+        return not self.paused and self.next_try <= now and self.kind != "bluesky-stream"
 
     def note_success(self, now: int, next_try: int) -> None:
         self.last_success, self.failures, self.next_try = now, 0, next_try

@@ -57,13 +57,17 @@ class WorkerRunner:
                 yield self._wait_for(under_way[0])
                 under_way.popleft().forget()
 
+    def has_worker(self) -> bool:
+        with _naming_redis():
+            return bool(self._app.control.ping(timeout=PATIENCE / 2, limit=1))
+
     def _wait_for(self, result: AsyncResult) -> Any:
         deadline = time.monotonic() + LONGEST_TASK
         while time.monotonic() < deadline:
             try:
                 value = result.get(timeout=PATIENCE, propagate=False)
             except celery.exceptions.TimeoutError:
-                if not self._app.control.ping(timeout=PATIENCE / 2, limit=1):
+                if not self.has_worker():
                     raise TrendweaveError("No worker answers. Start one with `trendweave worker`.") from None
                 continue
             if not result.successful():

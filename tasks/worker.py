@@ -6,7 +6,7 @@ from typing import Any
 
 from celery import signals
 
-from recommender.progress import log
+from recommender.logs import log
 from tasks.app import create_app
 from tasks.runners import reachable_shelf
 

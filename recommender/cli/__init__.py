@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 
 from recommender.cli import (
     data,
+    doctor,
     evaluate,
     feedback,
     popularity,
@@ -27,7 +28,7 @@ from recommender.cli.installation import Installation
 from recommender.cli.output import printable
 from recommender.errors import TrendweaveError
 from recommender.home import Home
-from recommender.progress import log_to_stderr
+from recommender.logs import log_to_stderr
 
 
 class _Commands(click.Group):
@@ -52,7 +53,8 @@ class _Commands(click.Group):
         *weights.COMMANDS,
         *services.COMMANDS,
         readers.readers,
-        settings.settings,
+        doctor.doctor,
+        *settings.COMMANDS,
         sources.sources,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -74,9 +76,18 @@ class _Commands(click.Group):
     show_envvar=True,
     help="Hand the heavy work to workers through this Redis.",
 )
+@click.option(
+    "--log-format",
+    type=click.Choice(["text", "json"]),
+    envvar="TRENDWEAVE_LOG_FORMAT",
+    show_envvar=True,
+    default="text",
+    show_default=True,
+    help="With json, each line of the log is an object, and `serve` logs requests too.",
+)
 @click.version_option(package_name="trendweave")
 @click.pass_context
-def main(context: click.Context, home: Path, redis_url: str | None) -> None:
+def main(context: click.Context, home: Path, redis_url: str | None, log_format: str) -> None:
     """A self-hosted, trend-aware news recommender. To see it at work: trendweave demo"""
-    log_to_stderr()
+    log_to_stderr(log_format == "json")
     context.obj = Installation(Home(home.expanduser()), redis_url, context.with_resource)

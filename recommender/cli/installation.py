@@ -1,5 +1,6 @@
 """What every command works on."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -31,6 +32,11 @@ class Installation:
     @cached_property
     def store(self) -> Store:
         return self.until_command_ends(open_store(self.home.database))
+
+    @property
+    def author(self) -> str:
+        """For the history of the settings."""
+        return f"{os.environ.get('USER', 'someone')} on the command line"
 
     def settings(self, **options: object) -> Settings:
         """The stored settings, with a command's options on top."""

@@ -24,7 +24,7 @@ def readers(installation: Installation, as_json: bool) -> None:
         return
     rows = [
         {"name": one.name, "administrator": one.is_administrator, "author": one.author}
-        | {"created_at": times.iso(one.created_at)}
+        | {"disabled": one.is_disabled, "created_at": times.iso(one.created_at)}
         for one in installation.store.accounts.all()
     ]
     if not rows:
@@ -34,7 +34,9 @@ def readers(installation: Installation, as_json: bool) -> None:
     else:
         print_table(
             [
-                row | {"administrator": "yes" if row["administrator"] else "", "author": row["author"] or ""}
+                row
+                | {"author": row["author"] or ""}
+                | {n: "yes" if row[n] else "" for n in ("administrator", "disabled")}
                 for row in rows
             ]
         )
@@ -93,6 +95,24 @@ def link(installation: Installation, name: str, author: str | None) -> None:
 def token(installation: Installation, name: str) -> None:
     """Print a new API token for that reader, who can see and revoke it."""
     say(installation.store.credentials.issue("api", _account(installation, name), times.now(), "From the command line"))
+
+
+@readers.command()
+@_name
+@pass_installation
+def disable(installation: Installation, name: str) -> None:
+    """Lock an account, and keep its data."""
+    installation.store.accounts.set_disabled(account := _account(installation, name), True)
+    say(f"{account.name} can no longer sign in.")
+
+
+@readers.command()
+@_name
+@pass_installation
+def enable(installation: Installation, name: str) -> None:
+    """Unlock an account."""
+    installation.store.accounts.set_disabled(account := _account(installation, name), False)
+    say(f"{account.name} can sign in.")
 
 
 @readers.command()

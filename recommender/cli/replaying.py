@@ -42,24 +42,16 @@ def period_of(
     installation: Installation, start: Moment | None, end: Moment | None, step_hours: float, usual: int
 ) -> "Period":
     """`usual` is its length when no start is given."""
-    from recommender.evaluation.rounds import Period
+    from recommender.evaluation.rounds import Period, end_of_data
 
     store = installation.store
-    last = _end_of_data(installation) if end in (None, "latest") else store.time_of(end)
+    last = end_of_data(store) if end in (None, "latest") else store.time_of(end)
     first, step = last - usual if start is None else store.time_of(start), round(step_hours * HOUR)
     if first >= last:
         raise TrendweaveError(f"The period from {iso(first)} to {iso(last)} is empty. {installation.dates()}")
     if last - first > MOST_STEPS * step:
         raise TrendweaveError(f"That is more than {MOST_STEPS:,} steps. Choose a shorter period or a longer --step.")
     return Period(first, last, step)
-
-
-def _end_of_data(installation: Installation) -> int:
-    """Readers go on saving and liking for as long as the last articles are on their pages."""
-    store = installation.store
-    latest = store.time_of("latest")
-    pages_empty = max([latest, *(store.dates() or ())]) + installation.settings().front_page_hours * HOUR
-    return max(latest, store.feedback.last_liked(before=pages_empty) + 1)
 
 
 def hindsight_of(installation: Installation, period: "Period", linked: bool) -> "Hindsight":
@@ -69,9 +61,6 @@ def hindsight_of(installation: Installation, period: "Period", linked: bool) -> 
 
 
 def with_progress(rounds: Iterable["Round"], period: "Period") -> Iterator["Round"]:
-    progress, done = Progress("Replaying", "steps", len(period.moments)), 0
-    for round_ in rounds:
-        yield round_
-        step = period.moments.index(round_.at) + 1
-        progress.advance(step - done)
-        done = step
+    from recommender.evaluation.rounds import reporting
+
+    return reporting(rounds, period, Progress("Replaying", "steps", len(period.moments)).reach)

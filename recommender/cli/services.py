@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import click
+from filelock import FileLock
 
 from recommender import times
 from recommender.cli import options
@@ -16,6 +18,7 @@ from recommender.cli.installation import Installation, pass_installation
 from recommender.cli.output import say, warn
 from recommender.errors import TrendweaveError
 from recommender.home import Home
+from recommender.logs import log
 from recommender.store import open_store
 from recommender.times import Moment
 from recommender.urls import is_web_url
@@ -101,19 +104,25 @@ def _serve(site: "Site", redis_url: str | None, host: str, port: int, proxy: str
     from recommender.web import create_app
     from recommender.web.server import Server
     from tasks.background import in_background
+    from tasks.jobs import do_next_job
     from tasks.schedule import keep_collecting, keep_fresh
 
     app, server = create_app(site), Server(host, port)
     address = site.public_url or server.address
     if not (server.on_loopback or address.startswith("https:")):
-        warn("Passwords cross the network unencrypted. Serve through a reverse proxy with TLS, and give --public-url.")
+        log.warning(
+            "Passwords cross the network unencrypted. Serve through a reverse proxy with TLS, and give --public-url."
+        )
     with open_store(site.home.database) as store:
-        store.identity.note_address(address)
+        store.identity.note_serving(address, site.moment)
         first_run = None if store.accounts.has_administrator() else store.credentials.issue_first_run(times.now())
     _stop_cleanly_when_terminated()
+    served = FileLock(site.home.serve_lock, thread_local=False)
+    threading.Thread(target=served.acquire, daemon=True).start()  # another `serve` may have it for now
     with ExitStack() as running:
         running.callback(site.ledger.settle)
         running.enter_context(in_background(keep_fresh, site.home, site.moment, redis_url))
+        running.enter_context(in_background(do_next_job, site.home, site.moment, redis_url))
         if site.collects:
             running.enter_context(in_background(keep_collecting, site.home))
         behind = f", behind {site.public_url}" if site.public_url else ""

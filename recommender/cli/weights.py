@@ -9,7 +9,6 @@ import click
 from recommender.cli import options, replaying
 from recommender.cli.installation import Installation, pass_installation
 from recommender.cli.output import print_json, print_table, say, warn
-from recommender.errors import TrendweaveError
 from recommender.ranking.signals import SIGNALS, changed_weights, signal_called, weights_of
 from recommender.ranking.signals.signal import Weights
 from recommender.settings import HEAVIEST, Settings
@@ -46,7 +45,7 @@ def weights(
     current = weights_of(installation.settings())
     if given or reset:
         current |= {one.name: (one.weights if reset else current[one.name])._replace(**given) for one in signals}
-        installation.store.settings.change("weights", changed_weights(current))
+        installation.store.settings.change({"weights": changed_weights(current)}, installation.author)
     rows = [{"signal": s.name, "side": s.side, **current[s.name]._asdict(), "meaning": getdoc(s)} for s in signals]
     (print_json if as_json else print_table)(rows)
 
@@ -68,24 +67,15 @@ def tune(
     as_json: bool,
 ) -> None:
     """Fit blend's weights on the first two of the last three weeks, and check them on the third."""
-    from recommender.evaluation import tuning
+    from recommender.evaluation import fitting, tuning
 
     settings = installation.settings(strategy="blend")
-    if not 0 < settings.d < 1:
-        raise TrendweaveError(f"With d = {settings.d:g}, one side of the blend does not count. Set d between 0 and 1.")
-    period = replaying.period_of(installation, start, end, step_hours, usual=21 * DAY)
-    rounds = replaying.hindsight_of(installation, period, linked).replay(
-        settings.for_snapshot(), ("fresh", "circulating")
-    )
+    tuning.check_fittable(settings)
+    period = replaying.period_of(installation, start, end, step_hours, usual=tuning.USUAL_DAYS * DAY)
+    rounds = replaying.hindsight_of(installation, period, linked).replay(settings.for_snapshot(), fitting.POOLS)
     outcome = tuning.tune(replaying.with_progress(rounds, period), period, settings, seed)
     if not outcome.checks:
-        found = " and ".join(f"{count:,} on {pool} articles" for pool, count in outcome.questions.items())
-        warn(
-            f"Too little data, so the weights stay as they are. Tuning needs {tuning.FEWEST_TO_FIT} questions from "
-            f"{iso(period.start)} to {iso(outcome.checked_from)}, and {tuning.FEWEST_TO_CHECK} after that. "
-            f"Before it there are {found}. A question is one day on which a known user shares, saves or "
-            f"likes a recent article. {installation.dates()}"
-        )
+        warn(f"Too little data, so the weights stay as they are. {outcome.shortage(period)} {installation.dates()}")
         return
     if as_json:
         print_json(
@@ -99,13 +89,14 @@ def tune(
     if not outcome.is_gain:
         warn("The fitted weights do no better on the later days, so the weights stay as they are.")
     elif save or (sys.stdin.isatty() and click.confirm("Save the fitted weights?", err=True)):
-        installation.store.settings.change("weights", outcome.fitted.weights)
+        installation.store.settings.change({"weights": outcome.fitted.weights}, installation.author, "Fitted by tune")
         warn("Saved. `trendweave weights --reset` brings the defaults back.")
     else:
         warn("Nothing was saved. To save the fitted weights, add --save.")
 
 
 def _show(outcome: "Tuning", settings: Settings) -> None:
+    from recommender.evaluation.bootstrap import verdict
     from recommender.evaluation.report import spanning
 
     before, after = weights_of(settings), weights_of(outcome.fitted)
@@ -128,15 +119,11 @@ def _show(outcome: "Tuning", settings: Settings) -> None:
                 "fitted": fitted.means["MRR"],
                 "gain": fitted.gain,
                 "95% interval": spanning(fitted.gain_interval, "+"),
-                "verdict": _verdict(*fitted.gain_interval or (0, 0)),
+                "verdict": verdict(fitted.gain_interval),
             }
             for current, fitted in outcome.checks
         ]
     )
-
-
-def _verdict(low: float, high: float) -> str:
-    return "better" if low > 0 else "worse" if high < 0 else "within chance"
 
 
 COMMANDS = [weights, tune]

@@ -10,7 +10,7 @@ def fill_with_demo(store: Store, now: int) -> None:
     world = read_world()
     posts, articles = invent(world, now)
     store.save(Harvest(posts=posts, articles=articles), now)
-    store.settings.change("d", 0.8)  # in so small a world, the day's big stories would lead every page
+    store.settings.change({"d": 0.8}, "the demo")  # in so small a world, the day's big stories would lead every page
     for beat in world.beats:
         store.accounts.set_author(store.accounts.add(beat.reader, None, now), beat.reader)
     store.accounts.add("editor", None, now, is_administrator=True)

@@ -37,3 +37,8 @@ class Bootstrap:
         table = summed(self._days, self._users, values, (len(self._day_draws), len(self._user_draws)))
         totals: Floats = ((table @ self._user_draws) * self._day_draws).sum(axis=0)
         return totals
+
+
+def verdict(gain: Interval) -> str:
+    low, high = gain or (0, 0)
+    return "better" if low > 0 else "worse" if high < 0 else "within chance"

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.optimize import minimize
 
 from profiles.arrays import Bools, Floats, Ints
-from recommender.evaluation.rounds import Round
+from recommender.evaluation.rounds import PoolName, Round
 from recommender.ranking.blend import Blend
 from recommender.ranking.signals import SIGNALS, weights_of
 from recommender.ranking.signals.signal import Weights
 from recommender.settings import HEAVIEST, Settings
 
-POOLS = ("fresh", "circulating")  # in the order of `Weights`
+POOLS: tuple[PoolName, ...] = ("fresh", "circulating")  # in the order of `Weights`
 MOST_QUESTIONS_PER_ROUND = 400
 MOST_RIVALS = 500
 UNFORESEEABLE = 0.02  # a question with a far lower chance than this says little about the top of a page

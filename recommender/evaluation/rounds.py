@@ -1,7 +1,7 @@
 """The questions of an evaluation: at one moment, a pool of articles, and the readers who went on to want some."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -25,6 +25,7 @@ PoolName = Literal["fresh", "circulating", "mixed"]
 POOL_ORDER = ("fresh", "circulating", "mixed", "period")
 LookBack = Callable[[Store, int, SnapshotSettings], Snapshot]
 
+WHAT_A_QUESTION_IS = "A question is one day on which a known user shares, saves or likes a recent article."
 FEWEST_RELEVANT_IN_PAPER = 5
 PAPER_LEAKS = (
     "The paper's protocol lets the test period through in three ways. The trend profile and the names are learned "
@@ -42,6 +43,20 @@ class Period(NamedTuple):
     @property
     def moments(self) -> range:
         return range(self.start, self.end, self.step)
+
+
+def end_of_data(store: Store) -> int:
+    """Readers go on saving and liking for as long as the last articles are on their pages."""
+    latest = store.time_of("latest")
+    pages_empty = max([latest, *(store.dates() or ())]) + store.settings.read().front_page_hours * HOUR
+    return max(latest, store.feedback.last_liked(before=pages_empty) + 1)
+
+
+def reporting(rounds: Iterable["Round"], period: Period, report: Callable[[int], None]) -> Iterator["Round"]:
+    """After each round has been used, it reports how many of the period's steps are done."""
+    for round_ in rounds:
+        yield round_
+        report(period.moments.index(round_.at) + 1)
 
 
 @dataclass(frozen=True)

@@ -29,11 +29,18 @@ class Result:
     intervals: dict[str, Interval]
     against: Contender
     """The first contender of its sweep, or the first of all."""
-    gain: float
-    """In MRR, over that contender."""
-    gain_interval: Interval
+    gains: dict[str, tuple[float, Interval]]
+    """In MRR and each S@k, over that contender."""
     by_history: dict[str, tuple[int, float]]
     """Questions and MRR."""
+
+    @property
+    def gain(self) -> float:
+        return self.gains["MRR"][0]
+
+    @property
+    def gain_interval(self) -> Interval:
+        return self.gains["MRR"][1]
 
     def as_json(self) -> dict[str, Any]:
         contender = self.contender
@@ -64,18 +71,23 @@ class Scoreboard:
             self._scores[round_.pool_name, contender].append(scores)
 
     def results(self) -> list[Result]:
-        return [result for pool in sorted(self._questions, key=POOL_ORDER.index) for result in self._results(pool)]
+        return [result for results in self.results_by_pool() for result in results]
+
+    def results_by_pool(self) -> list[list[Result]]:
+        """For each pool that had questions, one for each contender."""
+        return [self._results(pool) for pool in sorted(self._questions, key=POOL_ORDER.index)]
 
     def _results(self, pool: str) -> list[Result]:
         days, users, lengths = np.concatenate(self._questions[pool], axis=1)
         bootstrap, groups = Bootstrap(days, users, self._seed), np.digitize(lengths, list(HISTORIES.values())) - 1
-        firsts: dict[str | None, tuple[Contender, Floats]] = {}
+        firsts: dict[str | None, tuple[Contender, dict[str, Floats]]] = {}
         results = []
         for contender in self._contenders:
             rounds = self._scores[pool, contender]
             scores = {metric: np.concatenate([own[metric] for own in rounds]) for metric in rounds[0]}
             mrr = scores["MRR"]
-            against, their_mrr = firsts.setdefault(contender.sweep, (contender, mrr))
+            against, theirs = firsts.setdefault(contender.sweep, (contender, scores))
+            gains = {metric: scores[metric] - theirs[metric] for metric in scores if metric.startswith(("MRR", "S@"))}
             results.append(
                 Result(
                     contender,
@@ -84,8 +96,7 @@ class Scoreboard:
                     means={metric: float(values.mean()) for metric, values in scores.items()},
                     intervals={metric: bootstrap.interval(v) for metric, v in scores.items() if metric != "coverage"},
                     against=against,
-                    gain=float((mrr - their_mrr).mean()),
-                    gain_interval=bootstrap.interval(mrr - their_mrr),
+                    gains={metric: (float(own.mean()), bootstrap.interval(own)) for metric, own in gains.items()},
                     by_history={
                         group: (int((groups == number).sum()), float(mrr[groups == number].mean()))
                         for number, group in enumerate(HISTORIES)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 class Trainer:
     def __init__(self, home: Home, runner: steps.Runner) -> None:
-        self._runner = runner
+        self._home, self._runner = home, runner
         self._models = ModelCache(home.derived("forecasters"), Forecaster)
 
     def outlook(self, store: Store, history: History, since: int) -> Outlook:
@@ -34,6 +34,11 @@ class Trainer:
         counts, articles = Counts(history, store.stream), history.articles
         recent = store.articles.as_of(history.at, articles.keys[articles.times >= since - LOOKS_BACK].tolist())
         return Outlook.of(store, counts, self._forecaster(store, counts, recent), recent)
+
+    def look_back(self, store: Store, at: int) -> Outlook:
+        """That of a refresh at that time, for articles that are yet to come."""
+        with FileLock(self._home.refresh_lock), store.reading():
+            return self.outlook(store, store.history(at), since=at)
 
     def _forecaster(self, store: Store, counts: Counts, recent: Sequence[Article]) -> Forecaster:
         places, content = _training_data(counts)

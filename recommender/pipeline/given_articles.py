@@ -16,7 +16,7 @@ def pool_of(articles: Sequence[Article], snapshot: Snapshot) -> Pool:
     mentions = Mentions.of([])
     if articles:
         tokens = Language.of(snapshot.settings).tokenize([Text(article.text) for article in articles])
-        mentions = snapshot.text_model.mentions(tokens)
+        mentions = snapshot.corrections.applied_to(snapshot.text_model.mentions(tokens))
     return Pool.of(_no_younger_than_their_shares(articles, snapshot), mentions, snapshot.outlook)
 
 

@@ -36,6 +36,12 @@ class Language:
         return _load(self)
 
 
+def check_loadable(current: SnapshotSettings, wanted: SnapshotSettings) -> None:
+    """Refuse now what would fail every refresh."""
+    if Language.of(wanted) != Language.of(current):
+        Language.of(wanted).load()
+
+
 @lru_cache(maxsize=1)
 def _load(language: Language) -> "Pipeline":
     import spacy

@@ -24,7 +24,7 @@ from recommender.snapshots import Pool, Slot, Snapshot
 from recommender.store import Store
 from recommender.store.history import History
 from recommender.stories import group_stories
-from recommender.times import DAY, HOUR, Moment
+from recommender.times import HOUR, Moment
 
 
 class Refresher:
@@ -35,7 +35,7 @@ class Refresher:
 
     def __init__(self, home: Home, runner: steps.Runner) -> None:
         self._home, self._runner = home, runner
-        self._trainer = Trainer(home, runner)
+        self.trainer = Trainer(home, runner)
         self._enricher: Enricher | None = None
 
     def refresh(self, store: Store, moment: Moment, trying: SnapshotSettings | None = None) -> Snapshot:
@@ -56,13 +56,13 @@ class Refresher:
             return self._build(store, store.history(at), settings)
 
     def _build(self, store: Store, history: History, settings: SnapshotSettings) -> Snapshot:
-        window = Window(history.at, round(settings.interval_hours * HOUR), settings.history_days * DAY)
+        window, corrections = settings.window(history.at), store.rulings.corrections()
         scope = _Scope.of(history, window, settings.front_page_hours * HOUR)
 
         enricher, texts = self._enricher_for(Language.of(settings)), StoredTexts(store, history)
         text_model, learned_before = enricher.text_model(texts)
         digests = np.concatenate([history.posts.texts[scope.posts], history.articles.texts[scope.articles]])
-        mentions = enricher.mentions(texts, digests, text_model)
+        mentions = corrections.applied_to(enricher.mentions(texts, digests, text_model))
         post_concepts, article_concepts = (
             mentions.matrix[: scope.posts.sum()],
             mentions.matrix[scope.posts.sum() :],
@@ -73,10 +73,11 @@ class Refresher:
             history.posts.users[scope.posts],
             history.posts.times[scope.posts],
         )
-        activity = steps.Activity(mentions.vocabulary, posts, _headlines(history, scope, article_concepts), window)
+        headlines = _headlines(history, scope, article_concepts)
+        activity = steps.Activity(mentions.vocabulary, posts, headlines, window)
         (profiles,) = self._runner.map(steps.build_profiles, [activity])
 
-        outlook = self._trainer.outlook(store, history, history.at - settings.front_page_hours * HOUR)
+        outlook = self.trainer.outlook(store, history, history.at - settings.front_page_hours * HOUR)
         recent = store.articles.as_of(history.at, history.articles.keys[scope.recent].tolist())
         recent_concepts = Mentions(mentions.vocabulary, article_concepts[scope.recent[scope.articles]]).compact()
         newest_posts = _newest_posts(store, history)
@@ -84,7 +85,8 @@ class Refresher:
         catalogue = Catalogue.of(history, scope.articles, article_concepts, scope.posts, posts.mentions)
 
         own = store.own_posts.index(history.at)
-        own_concepts = enricher.mentions(OwnTexts(store), own.texts, text_model).over(mentions.vocabulary)
+        own_mentions = corrections.applied_to(enricher.mentions(OwnTexts(store), own.texts, text_model))
+        own_concepts = own_mentions.over(mentions.vocabulary)
         timelines = [
             Timeline(own_concepts, own.accounts, own.times),
             posts_by_accounts(posts, store.accounts.all(), history.user_keys, handles),
@@ -96,6 +98,9 @@ class Refresher:
             user_keys=history.user_keys,
             user_names=[post.author_handle or post.author for post in newest_posts],
             handles=handles,
+            marks=store.marks(),
+            posts=posts.within(window),
+            headlines=headlines.within(window),
             community=profiles.community,
             audience=profiles.audience,
             catalogue=catalogue,
@@ -105,6 +110,7 @@ class Refresher:
             stories=group_stories(recent, recent_concepts),
             text_model=text_model,
             learned_before=learned_before,
+            corrections=corrections,
             outlook=outlook,
         )
 

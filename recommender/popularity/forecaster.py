@@ -140,6 +140,10 @@ class Forecaster:
             return np.asarray(self._features(terms, covered) @ self.weights + self.intercept)
         return np.asarray(covered[:, _OUTLETS] + covered[:, _OUTLETS_LATELY] / 2 + np.log1p(1 / placed))
 
+    def source_means(self, articles: Sequence[Article]) -> Floats:
+        """The baseline: the usual log(1 + shares) of each one's source."""
+        return self._usual(Terms.of(articles, np.zeros(len(articles), dtype=int)).outlets)
+
     def _features(self, terms: Terms, covered: Floats) -> csr_array:
         return csr_array(hstack([self.lexicon.features(terms), csr_array(covered.astype(np.float32))], format="csr"))
 

@@ -24,6 +24,7 @@ from profiles.mixing import length, unit_length
 from recommender.catalogue import fading
 from recommender.digests import digest
 from recommender.ranking.phrases import PhraseFinder, words_within
+from recommender.records import source_names
 from recommender.snapshots import Pool, Snapshot
 from recommender.urls import host_of
 
@@ -142,8 +143,7 @@ class Candidates:
     def _by_source(self) -> dict[str, list[int]]:
         places = defaultdict(list)
         for place, article in enumerate(self.pool.articles):
-            labels = host_of(article.url).split(".")
-            for name in {article.outlet.casefold(), *(".".join(labels[start:]) for start in range(len(labels) - 1))}:
+            for name in source_names(article.url, article.source):
                 places[name].append(place)
         return places
 

@@ -42,6 +42,11 @@ class Card:
     why: Explanation = field(default_factory=lambda: Explanation({}, []))
     forecast: Forecast | None = None
 
+    @property
+    def story(self) -> int:
+        """The same, whichever version leads."""
+        return min(article.key for article in [self.article, *self.versions])
+
     def exported(self) -> dict[str, Any]:
         return exported(self.article) | {
             "headline": self.headline,

@@ -5,16 +5,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
 
-from profiles.arrays import Floats, Ints, incidence, row, scale_columns
+from profiles.arrays import Ints
 from recommender.ranking.cards import Card, Stories
-from recommender.ranking.phrases import words_of
 from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.ranker import Ranker, Ranking
 from recommender.ranking.readers import EVERYONE, Reader
 from recommender.ranking.reasons import Explanation
 from recommender.ranking.signals.requests import LessLikeThis
+from recommender.ranking.variety import Crowd
 from recommender.settings import Settings
 from recommender.snapshots import Snapshot
 
@@ -31,13 +30,19 @@ class Choice(NamedTuple):
 class Editor:
     def __init__(self, ranker: Ranker, stories: Ints) -> None:
         self.ranker, self._settings = ranker, ranker.settings
-        self._pool, self._candidates = ranker.prepared.pool, ranker.prepared.candidates(ranker.settings)
+        self._story_numbers, self._candidates = stories, ranker.prepared.candidates(ranker.settings)
         self.stories = Stories(self._candidates, stories)
 
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Editor":
         """For the snapshot's recent articles."""
         return cls(Ranker(PreparedPool(snapshot, snapshot.recent), settings), snapshot.stories)
+
+    def with_settings(self, settings: Settings) -> "Editor":
+        """It shares the work that those leave the same."""
+        if settings == self._settings:
+            return self
+        return Editor(Ranker(self.ranker.prepared, settings), self._story_numbers)
 
     def front_page(self, reader: Reader, size: int, seen: Collection[int] = ()) -> list[Card]:
         """It goes on from the pages that had the articles `seen`, even if those came from another snapshot."""
@@ -59,7 +64,7 @@ class Editor:
         """The next card is always the best story that the last nine cards leave room for."""
         leads = self.stories.leads(wanted)
         discoveries = self._discoveries(reader, leads)
-        crowd = _Crowd(self._traits, self._by_trait, self._settings.most_alike)
+        crowd = Crowd(self.ranker.prepared.traits, self._settings.most_alike)
         choices: list[Choice] = []
         for number in range(min(size, len(leads))):
             due = (number + 1) * self._settings.discovery // SCREEN > number * self._settings.discovery // SCREEN
@@ -98,42 +103,3 @@ class Editor:
     @cached_property
     def public_order(self) -> Ints:
         return next(self.ranker.rank([EVERYONE])).articles
-
-    @cached_property
-    def _traits(self) -> csr_array:
-        """articles × what can crowd a page: sources, names, hashtags and the words of headlines."""
-        articles, mentions = self._pool.articles, self._pool.mentions
-        subjects = scale_columns(mentions.matrix, mentions.vocabulary.mask(["entity", "hashtag"]))
-        subjects += mentions.vocabulary.mentioning("word", [words_of(article.title) for article in articles])
-        _, outlets = np.unique([article.outlet.casefold() for article in articles], return_inverse=True)
-        return hstack(
-            [incidence(np.arange(len(articles)), outlets, (len(articles), len(articles))), subjects], format="csr"
-        )
-
-    @cached_property
-    def _by_trait(self) -> csr_array:
-        return self._traits.T.tocsr()
-
-
-class _Crowd:
-    """Counts the traits of the latest cards. Each trait that is at its limit objects to the articles that have it."""
-
-    def __init__(self, traits: csr_array, by_trait: csr_array, limit: int) -> None:
-        self._traits, self._by_trait, self._limit = traits, by_trait, limit
-        self._counts = np.zeros(traits.shape[1], dtype=int)
-        self.objections: Floats = np.zeros(traits.shape[0])
-
-    def enter(self, place: int) -> None:
-        traits, _ = row(self._traits, place)
-        self._counts[traits] += 1
-        self._object(traits, 1)
-        self.objections[place] = np.inf
-
-    def leave(self, place: int) -> None:
-        traits, _ = row(self._traits, place)
-        self._object(traits, -1)
-        self._counts[traits] -= 1
-
-    def _object(self, traits: Ints, change: int) -> None:
-        for trait in traits[self._counts[traits] == self._limit]:
-            self.objections[row(self._by_trait, trait)[0]] += change

@@ -59,7 +59,8 @@ class Mix:
     """As in the paper, it knows of a user's posts and of no feedback."""
 
     def __init__(self, prepared: PreparedPool, settings: Settings) -> None:
-        community, articles, kinds = prepared.snapshot.community, prepared.pool.mentions, settings.matched_kinds
+        community = prepared.snapshot.community_for(settings)
+        articles, kinds = prepared.pool.mentions, settings.matched_kinds
         # Many articles share no name with a profile, and some scripts have no capitals to find names by.
         other_kinds = [kind for kind in KINDS if kind not in kinds and not settings.kinds]
         self._matches = [Match(community, articles, some, settings) for some in (kinds, other_kinds)]

@@ -13,6 +13,7 @@ from recommender.ranking.candidates import Candidates
 from recommender.ranking.readers import Reader
 from recommender.ranking.signals import SIGNALS
 from recommender.ranking.tastes import Tastes
+from recommender.ranking.variety import Traits
 from recommender.settings import Settings
 from recommender.snapshots import Pool, Snapshot
 
@@ -64,6 +65,10 @@ class PreparedPool:
         if self.pool is self.snapshot.recent:
             return self
         return self._recent or PreparedPool(self.snapshot, self.snapshot.recent)
+
+    @cached_property
+    def traits(self) -> Traits:
+        return Traits(self.pool)
 
     @cached_property
     def otherwise(self) -> Ints:

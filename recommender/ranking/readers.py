@@ -78,11 +78,22 @@ def load_readers(
     ):
         feedback = in_force((piece for own in sorted(private) for piece in given.get(own, ())), at)
         followees = [*feedback.get("follow", ()), *(followee for own in public for followee in followed.get(own, ()))]
-        follows = set(snapshot.users_by_key(followees).tolist()) - {NOBODY, user} if followees else ()
+        follows = _users(followees, snapshot, but=user)
         account = accounts.get(key)
         own = snapshot.own.place(account.number) if account else NOBODY
-        readers.append(Reader(user, feedback, sorted(follows), own, account.d if account and own_dials else None))
+        readers.append(Reader(user, feedback, follows, own, account.d if account and own_dials else None))
     return readers
+
+
+def public_reader(store: Store, snapshot: Snapshot, author: str) -> Reader:
+    """With nothing but what anybody can see: the author's posts, and whom they follow."""
+    (user,) = snapshot.users([author]).tolist()
+    followed = store.follows.of(keys_of(snapshot, user_key(author)), snapshot.at)
+    return Reader(user, follows=_users([key for own in followed.values() for key in own], snapshot, but=user))
+
+
+def _users(keys: list[int], snapshot: Snapshot, but: int) -> list[int]:
+    return sorted(set(snapshot.users_by_key(keys).tolist()) - {NOBODY, but}) if keys else []
 
 
 def in_force(given: Iterable[tuple[int, Feedback]], at: int) -> dict[Action, dict[int, Feedback]]:

@@ -37,7 +37,7 @@ class Trending:
     def __init__(self, editor: Editor) -> None:
         self._stories, self._order = editor.stories, editor.public_order
         candidates, settings = editor.stories.candidates, editor.ranker.settings
-        self._community = community = candidates.snapshot.community
+        self._community = community = candidates.snapshot.community_for(settings)
         # The posts that share an article say what it is about too, and they are what made the trend.
         said = candidates.catalogue.said[candidates.places]
         said = with_values(said, said.data * (said.data >= FEWEST_VOICES))

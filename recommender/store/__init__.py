@@ -11,14 +11,18 @@ from recommender.store.accounts import Accounts
 from recommender.store.articles import Articles
 from recommender.store.credentials import Credentials
 from recommender.store.database import Database, connect
+from recommender.store.experiments import Experiments
 from recommender.store.feedback import StoredFeedback
 from recommender.store.follows import Follows
 from recommender.store.history import History, read_history
 from recommender.store.identity import Identity
+from recommender.store.jobs import Jobs
 from recommender.store.links import Links
 from recommender.store.own_posts import OwnPosts
 from recommender.store.placings import Placings
 from recommender.store.posts import Posts
+from recommender.store.refreshing import Refreshes
+from recommender.store.rulings import Rulings
 from recommender.store.search import Search
 from recommender.store.settings import StoredSettings
 from recommender.store.showings import Showings
@@ -28,12 +32,15 @@ from recommender.store.tally import Tallies
 from recommender.store.uploads import Uploads
 from recommender.times import Moment
 
+_FACTS = ("posts", "articles")
+
 
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.articles = Articles(database)
-        self.search = Search(database, self.articles)
+        self.rulings = Rulings(database)
+        self.search = Search(database, self.articles, self.rulings)
         self.links = Links(database)
         self.posts = Posts(database, self.links)
         self.placings = Placings(database)
@@ -41,7 +48,10 @@ class Store:
         self.follows = Follows(database)
         self.sources = Sources(database)
         self.stream = StreamShares(database)
-        self.settings = StoredSettings(database)
+        self.experiments = Experiments(database)
+        self.settings = StoredSettings(database, self.experiments)
+        self.jobs = Jobs(database)
+        self.refreshes = Refreshes(database)
         self.identity = Identity(database)
         self.credentials = Credentials(database)
         self.accounts = Accounts(database, self.credentials)
@@ -53,6 +63,7 @@ class Store:
         self.expect_many_writes = database.expect_many_writes
         self.revision = database.revision
         self.erasures = database.erasures
+        self.damage = database.damage
 
     def save(self, harvest: Harvest, now: int, collected: bool = False) -> Tallies:
         """In one transaction. What a live source has `collected` expires; what is imported never does."""
@@ -99,7 +110,20 @@ class Store:
         return (digest for (digest,) in self._database.execute(tables) if digest is not None)
 
     def history(self, at: int) -> History:
-        return read_history(self._database, at)
+        return read_history(self._database, at, self.rulings.blocked_pages())
+
+    def marks(self) -> tuple[int, int]:
+        """The numbers of the last post and the last article to have been stored."""
+        posts, articles = (self._database.value(f"select max(number) from {table}") or 0 for table in _FACTS)
+        return posts, articles
+
+    def stored_since(self, marks: tuple[int, int]) -> tuple[int, int]:
+        """How many posts, and how many articles."""
+        posts, articles = (
+            self._database.value(f"select count(*) from {table} where number > ?", [mark])
+            for table, mark in zip(_FACTS, marks, strict=True)
+        )
+        return posts, articles
 
     def dates(self) -> tuple[int, int] | None:
         """The oldest and the newest date of any post or article."""

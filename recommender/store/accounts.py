@@ -8,11 +8,13 @@ from recommender.errors import TrendweaveError
 from recommender.records import user_key
 from recommender.store.credentials import Credentials
 from recommender.store.database import Database, among, as_list
+from recommender.store.tables import RecordTable
 
 
 class Accounts:
     def __init__(self, database: Database, credentials: Credentials) -> None:
         self._database, self._credentials = database, credentials
+        self._table = RecordTable(database, "accounts", Account)
 
     def add(self, name: str, password_hash: str | None, now: int, is_administrator: bool = False) -> Account:
         """With no password, nobody can sign in to it."""
@@ -32,7 +34,9 @@ class Accounts:
         return self._where("true")
 
     def has_administrator(self) -> bool:
-        return bool(self._database.value("select exists (select * from accounts where is_administrator)"))
+        return bool(
+            self._database.value("select exists (select * from accounts where is_administrator and not is_disabled)")
+        )
 
     def named(self, name: str) -> Account | None:
         return next(iter(self._where("key = ?", user_key(feedback_name(name)))), None)
@@ -60,12 +64,23 @@ class Accounts:
             self._set(account, "author", author)
             self._database.note_change()
 
+    def set_disabled(self, account: Account, disabled: bool) -> None:
+        """Its sessions end. Its tokens and invitations work again once it is enabled."""
+        with self._database.writing():
+            if disabled:
+                self._keep_an_administrator(account)
+                self._database.execute(
+                    "delete from credentials where account = ? and kind = 'session'", [account.number]
+                )
+            self._set(account, "is_disabled", disabled)
+
     def remove(self, account: Account) -> None:
         """With all that is stored of it."""
         with self._database.writing():
-            others = [other for other in self.all() if other.number != account.number]
-            if account.is_administrator and others and not any(other.is_administrator for other in others):
-                raise TrendweaveError(f"{account.name} is the only administrator. Invite another one first.")
+            self._keep_an_administrator(account)
+            for table in ("setting_changes", "experiments", "rulings", "jobs"):
+                renaming = f"update {table} set author = 'a deleted account' where author = ?"
+                self._database.execute(renaming, [account.name])
             for deleting in (
                 "rechecks where source in (select number from sources where owner = :number)",
                 "sources where owner = :number",
@@ -77,11 +92,14 @@ class Accounts:
             self._database.note_erasure()
         self._database.empty_log()
 
+    def _keep_an_administrator(self, leaving: Account) -> None:
+        others = [other for other in self.all() if other.number != leaving.number]
+        if leaving.is_administrator and others and not any(o.is_administrator and not o.is_disabled for o in others):
+            raise TrendweaveError(f"{leaving.name} is the only administrator. Invite another one first.")
+
     def _set(self, account: Account, column: str, value: Any) -> None:
         with self._database.writing():
             self._database.execute(f"update accounts set {column} = ? where number = ?", [value, account.number])
 
     def _where(self, condition: str, *parameters: Any) -> list[Account]:
-        selecting = f"select {', '.join(Account.__struct_fields__)} from accounts where {condition} order by number"
-        rows = self._database.execute(selecting, parameters)
-        return [Account(number, name, bool(rights), *rest) for number, name, rights, *rest in rows]
+        return self._table.select(f"where {condition} order by number", *parameters)

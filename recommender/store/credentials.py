@@ -29,6 +29,12 @@ class Credentials:
             )
         return token
 
+    def reissue(self, kind: CredentialKind, account: Account, now: int) -> str:
+        """The account's earlier one of that kind ends."""
+        with self._database.writing():
+            self._database.execute("delete from credentials where account = ? and kind = ?", [account.number, kind])
+            return self.issue(kind, account, now)
+
     def issue_first_run(self, now: int) -> str:
         """The invitation for the first administrator. Only the newest works."""
         with self._database.writing():
@@ -40,7 +46,11 @@ class Credentials:
             self._database.execute("delete from credentials where account is null and label = ?", [_FIRST_RUN])
 
     def find(self, token: str, now: int, *kinds: CredentialKind) -> Credential | None:
-        return next(iter(self._where("hash = ?", _hashed(token), now, kinds)), None)
+        usable = "hash = ? and not exists (select * from accounts where number = account and is_disabled)"
+        return next(iter(self._where(usable, _hashed(token), now, kinds)), None)
+
+    def all(self, now: int, *kinds: CredentialKind) -> list[Credential]:
+        return self._where("?", True, now, kinds)
 
     def of(self, account: Account, now: int, *kinds: CredentialKind) -> list[Credential]:
         return self._where("account = ?", account.number, now, kinds)

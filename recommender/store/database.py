@@ -79,6 +79,10 @@ class Database:
             self.execute("pragma wal_checkpoint(truncate)").fetchall()
             self.execute(f"pragma busy_timeout = {BUSY_SECONDS * 1000}")
 
+    def damage(self) -> list[str]:
+        """What SQLite's own check finds. It reads the whole file."""
+        return [found for (found,) in self.execute("pragma quick_check(3)") if found != "ok"]
+
     def migrate(self) -> None:
         version = self.value("pragma user_version")
         if version > FORMAT_VERSION:

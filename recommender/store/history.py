@@ -9,6 +9,7 @@ import numpy as np
 from profiles.arrays import Bools, Ints, positions
 from recommender.store.articles import ARTICLES_BEFORE
 from recommender.store.database import Database
+from recommender.store.rulings import BLOCKED_USERS
 
 UNKNOWN = -1
 
@@ -73,16 +74,16 @@ class History:
         return LinkIndex(posts[first], articles[first])
 
 
-def read_history(database: Database, at: int) -> History:
-    """Call it within `reading`. No order here depends on the order of imports."""
+def read_history(database: Database, at: int, blocked_pages: list[int]) -> History:
+    """Call it within `reading`. No order here depends on the order of imports. What is blocked is left out."""
 
     def columns(sql: str) -> Ints:
         rows = database.execute(sql, {"at": at})
         return np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(-1, len(rows.description)).T
 
-    numbers, users, times, texts = columns("""
+    numbers, users, times, texts = columns(f"""
         select number, user, created_at, text_digest from posts
-        where created_at < :at order by created_at, user, text_digest
+        where created_at < :at and user not in {BLOCKED_USERS} order by created_at, user, text_digest
     """)
     user_keys, users = np.unique(users, return_inverse=True)
     posts = PostIndex(numbers, users, times, texts)
@@ -91,13 +92,15 @@ def read_history(database: Database, at: int) -> History:
         select page, outlet, published_at, text_digest, coalesce(shares, {UNKNOWN}), from_link is not null
         from ({ARTICLES_BEFORE.format(pages="true")})
     """)
+    rows = rows[:, ~np.isin(rows[0], blocked_pages)]
     keys, outlets, times, texts, shares, from_link = rows[:, np.argsort(rows[0])]
     articles = ArticleIndex(keys, outlets, times, texts, shares, from_link.astype(bool))
 
     linking, pages = columns("select post, page from links where shared_at < :at")
-    linked = positions(keys, pages)
     by_number = np.argsort(numbers, kind="stable")
-    links = LinkIndex(by_number[positions(numbers[by_number], linking[linked >= 0])], linked[linked >= 0])
+    linking, linked = positions(numbers[by_number], linking), positions(keys, pages)
+    known = (linking >= 0) & (linked >= 0)
+    links = LinkIndex(by_number[linking[known]], linked[known])
 
     reposters, authors, times = columns("""
         select user, reposted_user, created_at from posts
@@ -105,5 +108,6 @@ def read_history(database: Database, at: int) -> History:
         order by reposted_user, user, created_at
     """)
     reposters, authors = positions(user_keys, reposters), positions(user_keys, authors)
-    reposts = RepostIndex(reposters[authors >= 0], authors[authors >= 0], times[authors >= 0])
+    known = (reposters >= 0) & (authors >= 0)
+    reposts = RepostIndex(reposters[known], authors[known], times[known])
     return History(at, user_keys, posts, articles, links, reposts)

@@ -1,6 +1,7 @@
 """What an installation remembers of itself."""
 
 from recommender.store.database import Database
+from recommender.times import Moment
 
 
 class Identity:
@@ -15,6 +16,10 @@ class Identity:
         """Where it was last served, for the links that commands print."""
         return self._database.value("select address from identity")
 
-    def note_address(self, address: str) -> None:
+    def moment(self) -> Moment:
+        """As of when it was last served."""
+        return self._database.value("select moment from identity")
+
+    def note_serving(self, address: str, moment: Moment) -> None:
         with self._database.writing():
-            self._database.execute("update identity set address = ?", [address])
+            self._database.execute("update identity set address = ?, moment = ?", [address, moment])

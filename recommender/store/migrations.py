@@ -187,6 +187,7 @@ def format_1(db: Database) -> None:
             created_at integer not null,
             author text,
             d real,
+            is_disabled integer not null default 0,
             password text  -- a hash
         );
 
@@ -232,17 +233,77 @@ def format_1(db: Database) -> None:
             section text not null,
             previous text,
             leads text not null,     -- a JSON list of pages
-            versions text not null   -- likewise
+            versions text not null,  -- likewise
+            experiment integer,
+            arms text not null       -- a JSON list
         );
         create index showings_by_account on showings (account);
 
-        create table identity (secret blob not null, address text);
+        create table identity (secret blob not null, address text, moment not null default 'now');
 
         create table settings (name text primary key, value text not null);
+
+        create table setting_changes (
+            number integer primary key,
+            at integer not null,
+            author text not null,
+            occasion text not null,
+            differences text not null  -- JSON
+        );
+
+        create table experiments (
+            number integer primary key,
+            design text not null,
+            share real not null,
+            differences text not null,  -- JSON
+            seed text not null,
+            author text not null,
+            started_at integer not null,
+            stopped_at integer,
+            standing text  -- JSON
+        );
+
+        create table rulings (
+            number integer primary key autoincrement,
+            kind text not null,
+            name text not null,
+            merged_into text,
+            author text not null,
+            at integer not null,
+            key integer not null,
+            unique (kind, key)
+        );
+
+        create table jobs (
+            number integer primary key autoincrement,
+            kind text not null,
+            settings text not null,  -- JSON
+            differences text not null,  -- JSON
+            days integer not null,
+            author text not null,
+            created_at integer not null,
+            state text not null,
+            attempts integer not null,
+            steps integer not null,
+            steps_done integer not null,
+            error text,
+            result text  -- JSON
+        );
+
+        -- How the refreshes of `serve` are going. It has one row.
+        create table refreshing (
+            running_since integer,
+            finished_at integer,
+            seconds real,
+            failures integer not null,
+            error text,
+            next_try integer not null
+        );
+        insert into refreshing (failures, next_try) values (0, 0);
 
         create table revision (number integer not null, erasures integer not null);
         insert into revision values (random(), 0);
 
         pragma user_version = 1;
     """)
-    db.execute("insert into identity values (?, null)", [secrets.token_bytes(32)])
+    db.execute("insert into identity (secret) values (?)", [secrets.token_bytes(32)])

@@ -2,9 +2,10 @@
 
 import re
 
-from recommender.records import Article
+from recommender.records import Article, source_names
 from recommender.store.articles import ARTICLES_BEFORE, Articles
 from recommender.store.database import Database, as_list
+from recommender.store.rulings import Rulings
 
 MOST_WORDS = 20
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces, so the index cannot know their words.
@@ -15,11 +16,13 @@ _HAS_ALL_RUNS = """not exists (
 
 
 class Search:
-    def __init__(self, database: Database, articles: Articles) -> None:
-        self._database, self._articles = database, articles
+    def __init__(self, database: Database, articles: Articles, rulings: Rulings) -> None:
+        self._database, self._articles, self._rulings = database, articles, rulings
 
     def articles(self, query: str, since: int, at: int, most: int = -1) -> list[Article]:
-        return self._articles.as_of(at, self.pages(query, since, at, most))
+        """Without those of blocked sources."""
+        found, blocked = self._articles.as_of(at, self.pages(query, since, at, most)), self._rulings.blocked_sources()
+        return [one for one in found if not blocked or blocked.isdisjoint(source_names(one.url, one.source))]
 
     def pages(self, query: str, since: int, at: int, most: int = -1) -> list[int]:
         """Those with all the words or "quoted phrases", or with the query as their topic; newest first.

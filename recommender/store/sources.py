@@ -8,12 +8,12 @@ import msgspec
 
 from recommender.errors import TrendweaveError
 from recommender.store.database import Database, among, as_list
+from recommender.store.tables import RecordTable
 from recommender.store.tally import Tally
 from recommender.subscriptions import COMMUNITY, Recheck, Source
 from recommender.times import DAY, HOUR
 
 RECHECKS_PER_POLL = 500
-_FIELDS = Source.__struct_fields__
 _OUTCOME = (
     "address",
     "title",
@@ -28,7 +28,7 @@ _OUTCOME = (
 
 class Sources:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._table = database, RecordTable(database, "sources", Source, as_json=["state"])
 
     def subscribe(self, sources: Sequence[Source]) -> Tally:
         """One that is there already stays as it is."""
@@ -36,8 +36,7 @@ class Sources:
         with self._database.writing():
             for source in sources:
                 if self.find(source) is None:
-                    places = ", ".join(f":{name}" for name in _FIELDS)
-                    self._database.execute(f"insert into sources values ({places})", _row(source))
+                    self._table.insert(**msgspec.structs.asdict(source))
                     new += 1
         return Tally(new=new, unchanged=len(sources) - new)
 
@@ -52,7 +51,9 @@ class Sources:
         return self._where("owner = ?", owner)
 
     def due(self, now: int) -> list[Source]:
-        return self._where("not paused and next_try <= ?", now)
+        return self._where(
+            "not paused and next_try <= ? and owner not in (select number from accounts where is_disabled)", now
+        )
 
     def find(self, like: Source) -> Source | None:
         """A feed that has moved, or was found from its site, is also known by the address that was given."""
@@ -65,10 +66,7 @@ class Sources:
         return found[0]
 
     def change(self, number: int, **fields: Any) -> None:
-        row = _row(msgspec.structs.replace(self.numbered(number), **fields))
-        with self._database.writing():
-            assignments = ", ".join(f"{name} = :{name}" for name in fields)
-            self._database.execute(f"update sources set {assignments} where number = :number", row)
+        self._table.update("number = ?", self.numbered(number).number, **fields)
 
     def note_outcome(self, source: Source) -> None:
         """A source that turns out to be another one's twin is removed."""
@@ -114,9 +112,7 @@ class Sources:
         self._database.execute("delete from rechecks where first_seen < ?", [before])
 
     def _where(self, condition: str, *parameters: Any) -> list[Source]:
-        rows = self._database.execute(f"select * from sources where {condition} order by number", parameters)
-        named = (dict(zip(_FIELDS, row, strict=True)) for row in rows)
-        return [msgspec.convert(row | {"state": json.loads(row["state"])}, Source, strict=False) for row in named]
+        return self._table.select(f"where {condition} order by number", *parameters)
 
 
 def _row(source: Source) -> dict[str, Any]:

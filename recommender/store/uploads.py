@@ -2,16 +2,15 @@
 
 from typing import Any
 
-import msgspec
-
 from recommender.accounts import Account, Upload
 from recommender.errors import TrendweaveError
 from recommender.store.database import Database
+from recommender.store.tables import RecordTable
 
 
 class Uploads:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._table = database, RecordTable(database, "uploads", Upload)
 
     def add(self, account: Account, name: str, subscribes: bool) -> int:
         """Gives its number."""
@@ -41,6 +40,4 @@ class Uploads:
             self._database.execute("delete from uploads where account = ?", [account.number])
 
     def _where(self, condition: str, *parameters: Any) -> list[Upload]:
-        rows = self._database.execute(f"select * from uploads where {condition} order by number", parameters)
-        named = (dict(zip(Upload.__struct_fields__, row, strict=True)) for row in rows)
-        return [msgspec.convert(row, Upload, strict=False) for row in named]
+        return self._table.select(f"where {condition} order by number", *parameters)

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from flask import Flask
 
-from recommender.web import api, errors, pages, security, templating
+from recommender.web import api, console, errors, metrics, pages, security, templating
 from recommender.web.site import Site
 from recommender.web.visit import end_visit
 
@@ -14,9 +14,11 @@ def create_app(site: Site) -> Flask:
     app = Flask(__name__, template_folder=str(folder), static_folder=str(folder / "static"))
     app.extensions["site"] = site
     app.teardown_request(end_visit)
+    metrics.register(app)
     security.protect(app, site)
     templating.equip(app)
     pages.register(app, site)
+    console.register(app)
     api.register(app)
     errors.register(app)
     return app

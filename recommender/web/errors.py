@@ -9,12 +9,14 @@ from werkzeug import exceptions
 from werkzeug.exceptions import HTTPException
 
 from recommender.errors import TrendweaveError
-from recommender.progress import log
+from recommender.logs import log
 from recommender.store.database import StoreError
 from recommender.web.security import local_path
 from recommender.web.site import NotReadyError
 from recommender.web.templating import here
 from recommender.web.visit import visit
+
+LONGEST_COMPLAINT = 500
 
 
 def register(app: Flask) -> None:
@@ -61,8 +63,13 @@ def _bad_input(error: TrendweaveError) -> ResponseReturnValue:
         return _cannot_store(error)
     if visit.is_api or request.method != "POST":
         return _refused(exceptions.UnprocessableEntity(str(error)))
-    flash(str(error), "fault")
+    complain(error)
     return redirect(local_path(request.form.get("next")), 303)
+
+
+def complain(error: TrendweaveError) -> None:
+    """On the next page. The message waits in a cookie, which has little room."""
+    flash(str(error)[:LONGEST_COMPLAINT], "fault")
 
 
 def _not_ready(_: NotReadyError) -> ResponseReturnValue:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from recommender.accounts import Showing
 from recommender.errors import TrendweaveError
 from recommender.home import Home
-from recommender.progress import log
+from recommender.logs import log
 from recommender.store import open_store
 
 

@@ -9,6 +9,7 @@ from recommender.accounts import Section, Showing
 from recommender.ranking import sections
 from recommender.ranking.cards import Card
 from recommender.ranking.sections import SearchOrder
+from recommender.web.front_pages import Picks, front_page
 from recommender.web.visit import visit
 
 LONGEST_QUERY = 200
@@ -26,28 +27,39 @@ def listing(section: Section, size: int, after: str | None, query: str = "", by:
     seen = shown_up_to(after) if after else []
     if seen is None:
         abort(404, "That page has expired. Start again from the first.")
+    picks = front_page(size, seen) if section == "for-you" else Picks(_cards(section, size, seen, query, by))
+    showing = log_showing(section, picks, after)
+    return Listing(picks.cards, showing, showing if len(picks.cards) == size else None)
+
+
+def _cards(section: Section, size: int, seen: list[int], query: str, by: SearchOrder) -> list[Card]:
     store, reader = visit.store, visit.reader
     with visit.editing() as editor:
         match section:
             case "latest":
-                cards = sections.latest(editor, reader, size, seen)
+                return sections.latest(editor, reader, size, seen)
             case "rising":
-                cards = sections.rising(editor, reader, size, seen)
+                return sections.rising(editor, reader, size, seen)
             case "saved":
-                cards = sections.saved(store, visit.edition.snapshot, reader, size, seen)
-            case "search":
-                cards = sections.search(store, editor, reader, query, by, size, seen)
+                return sections.saved(store, visit.edition.snapshot, reader, size, seen)
             case _:
-                cards = editor.front_page(reader, size, seen)
-    showing = log_showing(section, cards, after)
-    return Listing(cards, showing, showing if len(cards) == size else None)
+                return sections.search(store, editor, reader, query, by, size, seen)
 
 
-def log_showing(section: Section, cards: list[Card], after: str | None = None) -> str:
+def log_showing(section: Section, picks: Picks, after: str | None = None) -> str:
     """Gives its id, which nobody else can guess."""
-    leads, versions = [card.article.key for card in cards], [other.key for card in cards for other in card.versions]
-    showing = Showing(secrets.token_urlsafe(12), visit.account.number, visit.now, section, after, leads, versions)
-    if cards:
+    showing = Showing(
+        id=secrets.token_urlsafe(12),
+        account=visit.account.number,
+        at=visit.now,
+        section=section,
+        previous=after,
+        leads=[card.article.key for card in picks.cards],
+        versions=[other.key for card in picks.cards for other in card.versions],
+        experiment=picks.experiment,
+        arms=list(picks.arms),
+    )
+    if picks.cards:
         visit.site.ledger.record(showing)
     return showing.id
 

@@ -1,6 +1,10 @@
-"""What every request must pass, and what every response carries. A route is for readers unless it is marked."""
+"""What every request must pass, and what every response carries.
+
+A route of the console is for administrators, and any other for readers, unless it is marked.
+"""
 
 import re
+from base64 import b64encode
 from collections.abc import Callable
 from datetime import timedelta
 from hashlib import sha256
@@ -17,11 +21,14 @@ from recommender.web.visit import visit
 
 View = TypeVar("View", bound=Callable[..., Any])
 
+CONSOLE = "admin"
 LARGEST_FORM = 100_000  # bytes
+# Plotly adds an empty style element, and then its rules by script. Its sheet for maps is refused, and not needed.
+_EMPTY_SHEET = f"'sha256-{b64encode(sha256().digest()).decode()}'"
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        f"default-src 'none'; script-src 'self'; style-src 'self' {_EMPTY_SHEET}; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Opener-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -80,7 +87,7 @@ def _admit() -> None:
     if request.endpoint in (None, "static"):
         return
     view = current_app.view_functions[request.endpoint]
-    audience = getattr(view, "audience", "readers")
+    audience = getattr(view, "audience", "administrators" if CONSOLE in request.blueprints else "readers")
     if audience != "anyone" and visit.visitor is None:
         raise Unauthorized(
             "That is no API token, or it was revoked."

@@ -4,9 +4,11 @@ import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from recommender.experiments import Experiment
 from recommender.home import Home
 from recommender.ranking.front_page import Editor
 from recommender.ranking.trending import Trending
+from recommender.setting_changes import with_differences
 from recommender.settings import Settings
 from recommender.snapshots import Slot, Snapshot
 from recommender.times import Moment
@@ -22,7 +24,14 @@ class NotReadyError(Exception):
 class Edition:
     snapshot: Snapshot
     settings: Settings
+    experiment: Experiment | None
     editor: Editor
+
+    @cached_property
+    def draft_editor(self) -> Editor:
+        """That of the experiment."""
+        draft = self.experiment.differences if self.experiment else []
+        return self.editor.with_settings(with_differences(self.settings, draft))
 
     @cached_property
     def trending(self) -> Trending:
@@ -54,15 +63,22 @@ class Site:
     def collects(self) -> bool:
         return self.moment == "now" and not self.invented
 
-    def edition(self, settings: Settings) -> Edition:
-        """If the published snapshot goes missing, readers keep the last good one."""
+    def published(self) -> tuple[Snapshot | None, int | None]:
+        """The snapshot, and its time in nanoseconds. If it goes missing, readers keep the last good one."""
         with self._loading:
-            if (published_at := self._slot.published_at()) != self._published_at:
+            published_at = self._slot.published_at()
+            if published_at not in (None, self._published_at):
                 self._published_at, self._snapshot = published_at, self._slot.read() or self._snapshot
-            if (snapshot := self._snapshot) is None:
-                raise NotReadyError
+            return self._snapshot, self._published_at
+
+    def edition(self, settings: Settings, experiment: Experiment | None) -> Edition:
+        if (snapshot := self.published()[0]) is None:
+            raise NotReadyError
+        with self.ranking:
             kept = self._edition
-            if kept is None or kept.snapshot is not snapshot or kept.settings != settings:
-                with self.ranking:
-                    self._edition = kept = Edition(snapshot, settings, Editor.of(snapshot, settings))
-            return kept
+            if kept is None or kept.snapshot is not snapshot:
+                kept = Edition(snapshot, settings, experiment, Editor.of(snapshot, settings))
+            elif (kept.settings, kept.experiment) != (settings, experiment):
+                kept = Edition(snapshot, settings, experiment, kept.editor.with_settings(settings))
+            self._edition = kept
+        return kept

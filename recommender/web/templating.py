@@ -1,18 +1,21 @@
 """What templates can use."""
 
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from flask import Flask, current_app, request
-from werkzeug.routing import BaseConverter
+from markupsafe import Markup
+from werkzeug.routing import BaseConverter, IntegerConverter
 from werkzeug.urls import iri_to_uri
 
 from recommender import times
 from recommender.digests import content_name
-from recommender.prose import counted
+from recommender.prose import counted, file_size
 from recommender.ranking.reasons import listed, shown
 from recommender.ranking.signals import TERM_LABELS
+from recommender.ranking.wording import spelled, worded
 from recommender.web.visit import visit
 
 SLIGHT_TERM = 0.05
@@ -30,28 +33,38 @@ class _KeyConverter(BaseConverter):
         return spelled_key(value)
 
 
+class _NumberConverter(IntegerConverter):
+    """One that SQLite can hold."""
+
+    regex = "[0-9]{1,18}"
+
+
 def spelled_key(key: int) -> str:
     return key.to_bytes(8, signed=True).hex()
 
 
 def equip(app: Flask) -> None:
-    app.url_map.converters["key"] = _KeyConverter
+    app.url_map.converters |= {"key": _KeyConverter, "int": _NumberConverter}
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * times.DAY
     app.url_defaults(_version_static_file)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(visit=visit, here=here)
+    app.jinja_env.globals.update(visit=visit, here=here, clock=times.now)
     app.jinja_env.filters.update(
         age=times.age,
         ahead=times.ahead,
         counted=counted,
         dateline=times.dateline,
         day=times.day,
+        file_size=file_size,
         iso=times.iso,
         labelled=_labelled,
         listed=listed,
         shown=shown,
         spelled_key=spelled_key,
+        spelled=spelled,
         subject=_subject,
+        with_code=_with_code,
+        worded=worded,
     )
 
 
@@ -63,6 +76,13 @@ def here() -> str:
 def _subject(name: str) -> str:
     """Packs and topics are named in lower case."""
     return name.upper() if len(name) == 2 else name[:1].upper() + name[1:]
+
+
+def _with_code(text: str) -> Markup:
+    """What stands between backticks becomes code."""
+    return Markup().join(
+        Markup("<code>%s</code>") % part if odd else part for part, odd in zip(text.split("`"), cycle([0, 1]))
+    )
 
 
 def _labelled(terms: dict[str, float]) -> list[tuple[str, float]]:

@@ -11,19 +11,21 @@ from werkzeug.exceptions import Unauthorized
 from werkzeug.local import LocalProxy
 
 from recommender import times
-from recommender.accounts import Account, Credential
+from recommender.accounts import Account, Credential, CredentialKind
+from recommender.health.findings import Finding, findings
+from recommender.health.vitals import Vitals
 from recommender.ranking.front_page import Editor
 from recommender.ranking.readers import Reader, feedback_time, load_readers
 from recommender.store import Store, open_store
 from recommender.web.site import Edition, Site
 
-API_ROOT = "/api/"
+API_ROOT, METRICS_PATH = "/api/", "/metrics"
 
 
 class Visit:
     def __init__(self, site: Site) -> None:
         self.site, self.opened = site, ExitStack()
-        self.is_api = request.path.startswith(API_ROOT)
+        self.is_api = request.path.startswith(API_ROOT) or request.path == METRICS_PATH
 
     @cached_property
     def store(self) -> Store:
@@ -32,12 +34,13 @@ class Visit:
     @cached_property
     def credential(self) -> Credential | None:
         """The API takes no cookie, so no other site can make a browser call it."""
+        kinds: list[CredentialKind]
         if self.is_api:
-            given = request.authorization
+            given, kinds = request.authorization, ["api", "metrics"] if request.path == METRICS_PATH else ["api"]
             token = given.token if given and given.type == "bearer" else None
         else:
-            token = session.get("token")
-        return self.store.credentials.find(token, times.now(), "api" if self.is_api else "session") if token else None
+            token, kinds = session.get("token"), ["session"]
+        return self.store.credentials.find(token, times.now(), *kinds) if token else None
 
     @cached_property
     def visitor(self) -> Account | None:
@@ -51,7 +54,15 @@ class Visit:
 
     @cached_property
     def edition(self) -> Edition:
-        return self.site.edition(self.store.settings.read())
+        return self.site.edition(self.store.settings.read(), self.store.experiments.running())
+
+    @cached_property
+    def vitals(self) -> Vitals:
+        return Vitals.measure(self.site.home, self.store, self.site.moment, *self.site.published())
+
+    @property
+    def findings(self) -> list[Finding]:
+        return findings(self.vitals, is_served=True, collects=self.site.collects)
 
     @property
     def now(self) -> int:

@@ -14,8 +14,8 @@ class Live:
 
     def __init__(self, trendweave, store, web):
         self.trendweave, self.store, self.now = trendweave, store, NOW_SECONDS
-        store.settings.change("allowed_hosts", web.host)
-        store.settings.change("bluesky_api", web.url)
+        store.settings.change({"allowed_hosts": web.host}, "a test")
+        store.settings.change({"bluesky_api": web.url}, "a test")
 
     def add(self, address, kind=None, token=None):
         source = source_at(address, kind)

@@ -56,7 +56,7 @@ def test_with_a_machine_that_is_off_every_night(live, web):
     for post in sorted((record for record in demo_records() if "author" in record), key=when):
         stream.post(post["author"], when(post), post["text"].split()[-1] if "://" in post["text"] else None)
     stream.live_from = live.now
-    live.store.settings.change("stream_sharers", 1_000)
+    live.store.settings.change({"stream_sharers": 1_000}, "a test")
     live.add(stream.url)
     live.collect()
     for _ in range(10):

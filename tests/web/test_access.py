@@ -61,14 +61,48 @@ ROUTES = {
     "GET /api/v1/authors/profile": ADMINISTRATORS,
     "POST /api/v1/posts": ADMINISTRATORS,
     "POST /api/v1/articles": ADMINISTRATORS,
+    "GET /metrics": ADMINISTRATORS,
+    "GET /admin/": ADMINISTRATORS,
+    "POST /admin/refresh": ADMINISTRATORS,
+    "POST /admin/metrics-token": ADMINISTRATORS,
+    "GET /admin/plotly.js": ADMINISTRATORS,
+    "GET /admin/tuning": ADMINISTRATORS,
+    "POST /admin/tuning": ADMINISTRATORS,
+    "GET /admin/tuning/preview": ADMINISTRATORS,
+    "GET /admin/jobs/<int:number>": ADMINISTRATORS,
+    "POST /admin/jobs/<int:number>/cancel": ADMINISTRATORS,
+    "POST /admin/jobs/<int:number>/retry": ADMINISTRATORS,
+    "GET /admin/experiments": ADMINISTRATORS,
+    "POST /admin/experiments": ADMINISTRATORS,
+    "POST /admin/experiments/<int:number>/stop": ADMINISTRATORS,
+    "GET /admin/settings": ADMINISTRATORS,
+    "POST /admin/settings": ADMINISTRATORS,
+    "GET /admin/history": ADMINISTRATORS,
+    "POST /admin/history/<int:number>/roll-back": ADMINISTRATORS,
+    "GET /admin/trends": ADMINISTRATORS,
+    "GET /admin/trends/concept": ADMINISTRATORS,
+    "GET /admin/trends/life-spans": ADMINISTRATORS,
+    "GET /admin/blocks": ADMINISTRATORS,
+    "POST /admin/blocks": ADMINISTRATORS,
+    "POST /admin/blocks/<int:number>/lift": ADMINISTRATORS,
+    "GET /admin/forecasts": ADMINISTRATORS,
+    "POST /admin/forecasts/record": ADMINISTRATORS,
+    "GET /admin/sources": ADMINISTRATORS,
+    "POST /admin/sources": ADMINISTRATORS,
+    "POST /admin/sources/new": ADMINISTRATORS,
+    "GET /admin/sources.opml": ADMINISTRATORS,
+    "POST /admin/sources.opml": ADMINISTRATORS,
     "GET /admin/starter-sources": ADMINISTRATORS,
     "POST /admin/starter-sources": ADMINISTRATORS,
-    "GET /admin/invitations": ADMINISTRATORS,
+    "GET /admin/readers": ADMINISTRATORS,
+    "POST /admin/readers": ADMINISTRATORS,
+    "GET /admin/readers/<int:number>/delete": ADMINISTRATORS,
+    "POST /admin/readers/<int:number>/delete": ADMINISTRATORS,
     "POST /admin/invitations": ADMINISTRATORS,
     "POST /admin/invitations/<int:number>/revoke": ADMINISTRATORS,
     "POST /sign-out": READERS,
 }
-SECRET = "zanzibar"
+SECRET = "zymurgy"
 
 
 def routes_of(app):
@@ -86,6 +120,8 @@ def send(visitor, route, **hints):
     method, path = route.split()[0], address(route)
     if path.startswith("/api/"):
         return visitor.api(method, path.removeprefix("/api/v1"), **hints)
+    if path == "/metrics":
+        return visitor.client.get(path, headers={"Authorization": f"Bearer {visitor.token}"})
     return visitor.post(path, **hints) if method == "POST" else visitor.client.get(path, query_string=hints)
 
 
@@ -141,7 +177,7 @@ def test_every_form_needs_its_token_and_the_api_takes_no_cookie(paper):
     token = paper.reader("bob").open("/account").page.css_first("[name=csrf_token]").attrs["value"]
     for route in ROUTES:
         method, path = route.split()[0], address(route)
-        if path.startswith("/api/") and ROUTES[route] != ANYONE:
+        if path.startswith(("/api/", "/metrics")) and ROUTES[route] != ANYONE:
             assert administrator.client.open(path, method=method).status_code == 401, route
         elif method == "POST":
             for fields in ({}, {"csrf_token": token}):
@@ -183,17 +219,21 @@ def test_text_stays_text_and_nothing_comes_from_elsewhere(paper):
     ada = paper.reader("ada", administrator=True)
     ada.open("/welcome").press("Build my front page", interests=markup, file=(io.BytesIO(b"x"), markup))
     ada.open("/account").press("Make a token", label=markup)
-    ada.open("/admin/invitations").press("Make a link", label=markup)
+    ada.open("/admin/readers").press("Make a link", label=markup)
+    ada.open("/admin/blocks").press("Block a concept", name=markup)
+    ada.open("/admin/sources").press("Add", address=url, subject=markup)
     ada.open("/").press("Save", ada.card(markup))
     mute_page = ada.follow("Mute…", ada.card(markup)).path
     pages = [
         address(route)
         for route, needed in ROUTES.items()
-        if re.match("GET /(?!api|stories|account/)", route) and needed
+        if re.match("GET /(?!api|stories|account/|metrics|admin/plotly|admin/sources.opml)", route) and needed
     ]
     for path in [*pages, mute_page]:
-        ada.open(path, q=markup)
-        assert [script.attrs["src"].partition("?")[0] for script in ada.page.css("script")] == ["/static/reading.js"]
+        ada.open(path, q=markup, name=markup, interests=markup, d=markup)
+        assert all(
+            re.match("/(static/|admin/plotly)", script.attrs.get("src", "")) for script in ada.page.css("script")
+        )
         assert all(
             node.attrs.get("src", node.attrs.get("href")).startswith("/static/") for node in ada.page.css("link")
         )

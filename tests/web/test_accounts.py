@@ -14,19 +14,19 @@ def sign_in(paper, name, password=PASSWORD, at="/sign-in"):
 
 
 def test_an_invitation_works_once_and_survives_a_bad_form(paper, ada):
-    link = paper.reader("root", administrator=True).open("/admin/invitations").press("Make a link").secret
+    link = paper.reader("root", administrator=True).open("/admin/readers").press("Make a link").secret
     guest = paper.stranger().open(link)
     assert "is taken" in guest.press("Create my account", name="ADA", password=PASSWORD).text
     assert "from 10 to 200" in guest.press("Create my account", name="bob", password="short").text
     assert "letters, digits" in guest.press("Create my account", name="reader:ada", password=PASSWORD).text
     assert guest.press("Create my account", name="Zoë", password=PASSWORD).path == "/welcome"
-    assert guest.open("/admin/invitations").status == 403
+    assert guest.open("/admin/readers").status == 403
     assert "has been used" in paper.stranger().open(link).text
     assert sign_in(paper, "zoË").path == "/"
 
 
 def test_an_invitation_can_be_revoked_and_expires(paper, monkeypatch):
-    root = paper.reader("root", administrator=True).open("/admin/invitations")
+    root = paper.reader("root", administrator=True).open("/admin/readers")
     revoked, forgotten = (root.press("Make a link", label=label).secret for label in ("one", "two"))
     root.press("Revoke: one")
     assert [paper.stranger().open(link).status for link in (revoked, forgotten)] == [404, 200]

@@ -65,6 +65,7 @@ def test_from_the_first_run_to_a_second_readers_page(trendweave, web, page):
         expect(card(page, STRIKE)).to_have_count(0)
 
         page.get_by_role("link", name="Admin").click()
+        page.get_by_role("link", name="Readers").click()
         page.get_by_role("button", name="Make a link").click()
         assert_usable(page)
         invitation = page.get_by_label("Send them this link").input_value()

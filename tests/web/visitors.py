@@ -10,6 +10,7 @@ from recommender.sources.uploads import read_uploads
 from recommender.store import open_store
 from recommender.web import create_app
 from recommender.web.site import Site
+from tasks.jobs import do_job
 from tests.harness import NOW, NOW_SECONDS
 
 PASSWORD = "correct horse"
@@ -42,6 +43,12 @@ class Paper:
             read_uploads(self.trendweave.home, store, times.now() if self._live else NOW_SECONDS - 1)
         self.trendweave.run("refresh", *(() if self._live else ("--at", NOW)))
 
+    def do_jobs(self):
+        """Likewise."""
+        with self.store() as store:
+            while job := store.jobs.take_next():
+                do_job(job, self.trendweave.home, store, self.site.moment, None)
+
     def stranger(self):
         return Visitor(self.app.test_client())
 
@@ -73,8 +80,12 @@ class Visitor:
         form = button
         while form.tag != "form":
             form = form.parent
-        chosen = form.css("input[name]:not([type=checkbox], [type=radio], [type=file]), input[checked]")
-        fields = {one.attrs["name"]: one.attrs.get("value") or "" for one in chosen}
+        fields = {}
+        for one in form.css("input[name]:not([type=checkbox], [type=radio], [type=file]), input[checked]"):
+            fields.setdefault(one.attrs["name"], []).append(one.attrs.get("value") or "")
+        for select in form.css("select[name]"):
+            option = select.css_first("option[selected]") or select.css_first("option")
+            fields[select.attrs["name"]] = option.attrs.get("value", option.text()) or ""
         fields |= {button.attrs["name"]: button.attrs.get("value") or ""} if "name" in button.attrs else {}
         return self._arrive(self.client.post(form.attrs["action"], data=fields | typed, follow_redirects=True))
 

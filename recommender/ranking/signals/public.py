@@ -27,7 +27,7 @@ class Trends(Signal):
         return cosines
 
     def reason(self, tastes: Tastes, place: int) -> str | None:
-        community = self.candidates.snapshot.community
+        community = self.candidates.snapshot.community_for(self.settings)
         (terms,) = community.by_concept(self._a[[place]].multiply(self._t).tocsr())
         voices = {c: community.burst.observed[community.vocabulary.find(c.kind, [c.name])[0]] for c in terms}
         trending = {
@@ -39,7 +39,7 @@ class Trends(Signal):
 
     @cached_property
     def _t(self) -> csr_array:
-        community = self.candidates.snapshot.community
+        community = self.candidates.snapshot.community_for(self.settings)
         return community.trend_profile(self.candidates.kinds, self.settings.trend_weighting, self.settings.k)
 
     @cached_property

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from recommender.errors import TrendweaveError
-from recommender.progress import log
+from recommender.logs import log
 from recommender.sources.live import links, stream
 from recommender.sources.live.client import Client, FetchError
 from recommender.sources.live.connectors import carry_out
@@ -113,7 +113,7 @@ class Collector:
         if poll.error:
             source.note_failure(now, poll.error, poll.retry_at)
             if source.owner == COMMUNITY:
-                log.warning("%r: %s", source.name, poll.error)
+                log.warning("%r: %s", source.name, poll.error, extra={"event": "poll-failed", "source": source.number})
             elif poll.lasting_error and not source.last_success:
                 source.paused = True  # a mistyped handle
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from recommender.progress import log
+from recommender.logs import log
 from recommender.sources.live import bluesky, feeds, mastodon
 from recommender.sources.live.client import Client, FetchError
 from recommender.sources.live.poll import Poll

@@ -2,12 +2,12 @@
 
 from flask import Flask
 
-from recommender.web.pages import account, admin, atom, demo, entrance, health, interests, reactions, reading, welcome
+from recommender.web.pages import account, atom, demo, entrance, health, interests, reactions, reading, welcome
 from recommender.web.site import Site
 
 
 def register(app: Flask, site: Site) -> None:
-    for part in (account, admin, atom, entrance, health, interests, reactions, reading, welcome):
+    for part in (account, atom, entrance, health, interests, reactions, reading, welcome):
         app.register_blueprint(part.routes)
     if site.invented:
         app.register_blueprint(demo.routes)

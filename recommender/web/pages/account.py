@@ -50,11 +50,7 @@ def make_token() -> ResponseReturnValue:
 
 @routes.post("/feed")
 def make_feed() -> ResponseReturnValue:
-    credentials = visit.store.credentials
-    with visit.store.writing():
-        for earlier in credentials.of(visit.account, times.now(), "feed"):
-            credentials.revoke(earlier)
-        token = credentials.issue("feed", visit.account, times.now())
+    token = visit.store.credentials.reissue("feed", visit.account, times.now())
     session["new_feed"] = url_for("atom.picks", token=token, _external=True)
     return redirect(url_for(".show"), 303)
 

@@ -17,7 +17,7 @@ routes = Blueprint("demo", __name__, url_prefix="/demo")
 @routes.get("")
 @for_anyone
 def choose() -> ResponseReturnValue:
-    accounts, snapshot = visit.store.accounts.all(), visit.edition.snapshot
+    accounts, snapshot = [one for one in visit.store.accounts.all() if not one.is_disabled], visit.edition.snapshot
     readers = load_readers(visit.store, snapshot, [account.key for account in accounts], visit.now + 1)
     with visit.editing() as editor:
         samples = [

@@ -22,6 +22,8 @@ def sign_in() -> ResponseReturnValue:
         return redirect(url_for("demo.choose")) if visit.site.invented else _sign_in_page()
     if not (account := owner_of(request.form.get("name", "").strip(), request.form.get("password", ""))):
         return _sign_in_page("That name and password do not match."), 400
+    if account.is_disabled:
+        return _sign_in_page("An administrator has disabled this account."), 403
     visit.sign_in(account)
     return redirect(local_path(request.values.get("next")), 303)
 
@@ -48,7 +50,7 @@ def join(token: str) -> ResponseReturnValue:
     except TrendweaveError as fault:
         return render_template("entrance/join.html", fault=fault, **page), 400
     visit.sign_in(account)
-    return redirect(url_for("admin.starter_sources", first=1) if is_first else url_for("welcome.form"), 303)
+    return redirect(url_for("admin.sources.starters", first=1) if is_first else url_for("welcome.form"), 303)
 
 
 def owner_of(name: str, password: str) -> Account | None:

@@ -13,7 +13,9 @@ routes = Blueprint("health", __name__)
 @routes.get("/healthz")
 @for_anyone
 def ready() -> ResponseReturnValue:
+    """A stale snapshot still gives pages, so a failing refresh is no reason for a 503."""
     try:
-        return {"ready": True, "snapshot_at": visit.edition.snapshot.at}
+        snapshot_at = visit.edition.snapshot.at
     except NotReadyError:
         return {"ready": False}, 503
+    return {"ready": True, "snapshot_at": snapshot_at, "refresh_failures": visit.store.refreshes.state().failures}

@@ -10,6 +10,7 @@ from recommender.accounts import Section
 from recommender.ranking import sections
 from recommender.ranking.sections import SearchOrder
 from recommender.ranking.trending import Trend
+from recommender.web.front_pages import Picks
 from recommender.web.listings import LONGEST_QUERY, listing, log_showing
 from recommender.web.pages.reactions import MUTE_DAYS
 from recommender.web.visit import visit
@@ -55,7 +56,7 @@ def search() -> ResponseReturnValue:
 @routes.get("/trending")
 def trending() -> ResponseReturnValue:
     trends = _trends(TRENDS, with_cards=True)
-    showing = log_showing("trending", [card for trend in trends for card in trend.cards])
+    showing = log_showing("trending", Picks([card for trend in trends for card in trend.cards]))
     return render_template("reading/trending.html", trends=trends, showing=showing)
 
 

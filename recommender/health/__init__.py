@@ -1,0 +1,1 @@
+"""What the console, the metrics and `doctor` know of an installation."""

@@ -1,0 +1,100 @@
+"""The tuning bench."""
+
+from inspect import getdoc
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from recommender import times
+from recommender.errors import TrendweaveError
+from recommender.evaluation import tuning
+from recommender.jobs import JobKind
+from recommender.ranking.signals import SIGNALS
+from recommender.setting_changes import Difference, with_differences
+from recommender.settings import Settings
+from recommender.web.console import drafts, previews
+from recommender.web.console.settings import announce
+from recommender.web.errors import complain
+from recommender.web.visit import visit
+
+REPLAYED_DAYS: dict[JobKind, int] = {"evaluation": 7, "heat-map": 7, "fit": tuning.USUAL_DAYS}
+RECENT_JOBS = 6
+_WHOSE = ("user", "interests")
+
+routes = Blueprint("tuning", __name__, url_prefix="/tuning")
+
+
+@routes.get("")
+def bench() -> str:
+    store, current, users = visit.store, visit.edition.settings, previews.suggested_users()
+    user = request.args.get("user", next(iter(users), ""))
+    return render_template(
+        "admin/tuning.html",
+        **_previewed(user),
+        user=user,
+        users=users,
+        current=drafts.fields_of(current),
+        fields=drafts.fields_of(current) | drafts.typed_in(request.args, current),
+        signals=[(signal, getdoc(signal)) for signal in SIGNALS.values()],
+        version=store.settings.version(),
+        last_changes=store.settings.history(1),
+        jobs=[job for job in store.jobs.all() if job.kind in REPLAYED_DAYS][:RECENT_JOBS],
+        own_dials=sum(account.d is not None for account in store.accounts.all()),
+    )
+
+
+@routes.get("/preview")
+def preview() -> str:
+    """The part of the bench that follows its controls."""
+    return render_template("admin/preview.html", **_previewed(request.args.get("user", "")))
+
+
+@routes.post("")
+def act() -> ResponseReturnValue:
+    """Whatever is refused, the draft is still on the bench."""
+    action, current = request.form.get("do", "preview"), visit.store.settings.read()
+    typed, whose = drafts.typed_in(request.form, current), {n: request.form[n] for n in _WHOSE if n in request.form}
+    try:
+        if action != "preview":
+            return redirect(_carry_out(action, drafts.draft_in(request.form, current), current, whose), 303)
+    except TrendweaveError as fault:
+        complain(fault)
+    return redirect(_bench(typed | whose), 303)
+
+
+def _carry_out(action: str, draft: list[Difference], current: Settings, whose: dict[str, Any]) -> str:
+    """Gives the address to go on to."""
+    store, author = visit.store, visit.account.name
+    if not draft and action not in ("heat-map", "fit"):
+        raise TrendweaveError("The draft is the same as the current settings. Change something first.")
+    with store.writing():
+        # The form has every value, so it would quietly take back what somebody else has changed.
+        if request.form.get("version", type=int) != store.settings.version():
+            raise TrendweaveError("The settings have changed since you opened this page. Check the draft again.")
+        if action == "save":
+            announce("Saved", store.settings.apply(draft, author))
+            return _bench(whose)
+    if action == "experiment":
+        return url_for("admin.experiments.show", **dict[str, Any](drafts.fields_for(draft, current)))
+    kind = next((kind for kind in REPLAYED_DAYS if kind == action), None) or abort(400, "There is no such action.")
+    if kind == "fit":
+        tuning.check_fittable(with_differences(current, draft))
+    number = store.jobs.add(kind, current, draft, REPLAYED_DAYS[kind], author, times.now())
+    return url_for("admin.jobs.show", number=number, **whose)
+
+
+def _bench(fields: dict[str, Any]) -> str:
+    return url_for(".bench", **fields)
+
+
+def _previewed(user: str) -> dict[str, Any]:
+    current, interests = visit.edition.settings, request.args.get("interests", "")
+    whose = {"user": user} | ({"interests": interests} if interests else {})
+    shown: dict[str, Any] = {"address": _bench(drafts.typed_in(request.args, current) | whose), "whose": whose}
+    try:
+        shown["draft"] = draft = drafts.draft_in(request.args, current)
+        shown["preview"] = previews.preview(user, interests, draft)
+    except TrendweaveError as fault:
+        shown["fault"] = str(fault)
+    return shown

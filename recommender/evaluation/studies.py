@@ -143,7 +143,8 @@ class Study:
 
     def _period(self) -> Period:
         end = min(end_of_data(self.store), self.store.time_of(self.moment))
-        return Period(end - self.job.days * DAY, end)
+        stored_days = (end - (self.store.dates() or (end,))[0]) // DAY  # so that a young site has days to fit on
+        return Period(end - max(min(self.job.days, stored_days), 1) * DAY, end)
 
     def _rounds(self, period: Period) -> Iterator[Round]:
         self.report(0, steps := len(period.moments))

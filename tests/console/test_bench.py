@@ -169,16 +169,21 @@ def test_a_cell_of_the_heat_map_leads_to_its_draft(loyal):
     assert [one.text() for one in root.page.css(".draft-line li")] == ["d: 0.6 → 0", "k: 800 → 10", "beta: 1 → 2"]
 
 
+def current_mrr(visitor):
+    return float(visitor.text.partition("Difference MRR ")[2][:5])
+
+
 def test_fit_for_me_is_judged_against_the_current_settings(loyal):
     paper, root = loyal
     blind = {"unshared.source-habit": "0", "unshared.source-subjects": "0"}
     job = root.open(BENCH).press("Fit for me", **blind).path
     paper.do_jobs()
-    assert "is better" not in root.open(job).text  # it only makes up for the draft
+    unblinded = current_mrr(root.open(job))
     root.open(BENCH).press("Save", **blind)
     job = root.press("Fit for me").path
     paper.do_jobs()
     assert "The fit is better" in root.open(job).text
+    assert current_mrr(root) < unblinded
     root.press("Save")
     assert paper.trendweave.ask("weights", "source-habit")[0]["unshared"] > 0
     assert "one side of the blend" in root.press("Fit for me", d="1").text

@@ -102,10 +102,10 @@ def test_an_interleaved_page_is_stable_and_its_next_repeats_nothing(town):
     (reader,) = town.readers
     first = reader.open("/").headlines
     assert reader.open("/").headlines == first
-    assert sum("comets" in headline for headline in first) == 10
+    assert sum("comets" in headline.lower() for headline in first) == 10
     assert not set(first) & set(reader.follow("More stories").headlines)
     impressions = reader.open("/account/export").response.json["impressions"][:20]
-    assert [one["arm"] == "draft" for one in impressions] == ["comets" in headline for headline in first]
+    assert [one["arm"] == "draft" for one in impressions] == ["comets" in headline.lower() for headline in first]
 
 
 def test_only_what_was_last_seen_on_the_front_page_counts(town):

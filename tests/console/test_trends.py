@@ -23,9 +23,9 @@ def trends(paper, kind="entity"):
 
 @pytest.fixture
 def talk(paper):
-    """Port Alder is talked of every day, and Comet Varda only today."""
+    """Port Alder is talked of every day, and Mount Ilvane only today."""
     daily = [post(f"u{n}", "News from Port Alder", day * 24 + 2) for day in range(10) for n in range(4)]
-    paper.publish([*daily, *(post(f"u{n}", "Look at Comet Varda #CometVarda") for n in range(3))])
+    paper.publish([*daily, *(post(f"u{n}", "We all look up at Mount Ilvane, again #MountIlvane") for n in range(3))])
 
 
 def test_each_weighting_has_its_own_concepts_with_their_counts(talk, root):
@@ -35,30 +35,30 @@ def test_each_weighting_has_its_own_concepts_with_their_counts(talk, root):
         title: {one["name"]: one["y"] for one in f["data"]} for title, f in zip(titles, figures(root), strict=True)
     }
     assert titles[0] == "Burst"
-    assert panels["TF"] == {"Port Alder": [4] * 9 + [5], "Comet Varda": [0] * 9 + [3]}
-    assert panels["Time-sensitive TF×IDF"].keys() == {"Comet Varda"}
-    assert "Comet Varda" not in root.open("/admin/trends", interval_hours=0.5).text
+    assert panels["TF"] == {"Port Alder": [4] * 9 + [5], "Mount Ilvane": [0] * 9 + [3]}
+    assert panels["Time-sensitive TF×IDF"].keys() == {"Mount Ilvane"}
+    assert "Mount Ilvane" not in root.open("/admin/trends", interval_hours=0.5).text
 
 
 def test_life_spans_by_kind_and_by_type(talk, paper, root, tmp_path):
     assert "No types are known" in root.open("/admin/trends/life-spans").text
     nlp = spacy.blank("en")
-    labels = {"Port Alder": "PLACE", "Comet Varda": "COMET"}
+    labels = {"Port Alder": "PLACE", "Mount Ilvane": "PEAK"}
     nlp.add_pipe("entity_ruler").add_patterns([{"label": label, "pattern": name} for name, label in labels.items()])
     nlp.to_disk(tmp_path / "pipeline")
     paper.trendweave.run("settings", "spacy_pipeline", tmp_path / "pipeline")
-    paper.publish([post("u9", "Look at Comet Varda", 300), post("u8", "Look at Comet Varda", 300)])
+    paper.publish([post("u9", "Look at Mount Ilvane", 300), post("u8", "Look at Mount Ilvane", 300)])
     by_type = {one["name"]: one["y"][50] for one in figures(root.open("/admin/trends/life-spans"))[1]["data"]}
-    assert by_type == pytest.approx({"PLACE": 2.96, "COMET": 6.82}, abs=0.05)
+    assert by_type == pytest.approx({"PLACE": 2.96, "PEAK": 6.82}, abs=0.05)
 
 
 def test_a_blocked_concept_is_no_trend_of_any_kind_until_that_is_undone(talk, paper, root):
-    root.open("/admin/trends").follow("Comet Varda").press("Block this concept: Comet Varda")
-    assert "Comet Varda" not in trends(paper)
+    root.open("/admin/trends").follow("Mount Ilvane").press("Block this concept: Mount Ilvane")
+    assert "Mount Ilvane" not in trends(paper)
     assert trends(paper, "hashtag") == []
-    assert "blocked already" in root.press("Block a concept", name="#cometvarda").text
-    root.press("Undo: Comet Varda")
-    assert "Comet Varda" in trends(paper)
+    assert "blocked already" in root.press("Block a concept", name="#mountilvane").text
+    root.press("Undo: Mount Ilvane")
+    assert "Mount Ilvane" in trends(paper)
 
 
 def test_a_blocked_account_counts_for_nothing(paper, root):
@@ -92,16 +92,16 @@ def test_a_blocked_source_leaves_every_page_but_saved(paper, root, name):
 
 
 def test_merged_names_count_as_one_everywhere(paper, root):
-    paper.publish([post("ada", "We met Sky Visitor at last"), post("bob", "We saw Comet Varda at last")])
-    candidates = [article("a", "They saw Comet Varda again"), article("b", "They saw Port Alder again")]
+    paper.publish([post("ada", "We met Sky Visitor at last"), post("bob", "We saw Mount Ilvane at last")])
+    candidates = [article("a", "They saw Mount Ilvane again"), article("b", "They saw Port Alder again")]
     before = paper.trendweave.rank(candidates, ["ada"], "--strategy", "user")["ada"]
-    root.open(BLOCKS).press("Merge", name="sky visitor", into="comet varda")
-    assert trends(paper) == ["Comet Varda"]
+    root.open(BLOCKS).press("Merge", name="sky visitor", into="mount ilvane")
+    assert trends(paper) == ["Mount Ilvane"]
     after = paper.trendweave.rank(candidates, ["ada"], "--strategy", "user")["ada"]
     assert before[candidates[0]["url"]] == 0 < after[candidates[0]["url"]]
-    root.press("Merge", name="Comet Varda", into="Varda")
-    assert trends(paper) == ["Varda"]
-    assert "counts as Varda already" in root.press("Merge", name="Varda", into="Sky Visitor").text
+    root.press("Merge", name="Mount Ilvane", into="Ilvane")
+    assert trends(paper) == ["Ilvane"]
+    assert "counts as Ilvane already" in root.press("Merge", name="Ilvane", into="Sky Visitor").text
 
 
 def test_forecasts_show_the_model_and_its_record(trendweave):

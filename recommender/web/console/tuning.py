@@ -29,13 +29,15 @@ routes = Blueprint("tuning", __name__, url_prefix="/tuning")
 def bench() -> str:
     store, current, users = visit.store, visit.edition.settings, previews.suggested_users()
     user = request.args.get("user", next(iter(users), ""))
+    previewed = _previewed(user)
+    drafted = with_differences(current, previewed.get("draft", []))
     return render_template(
         "admin/tuning.html",
-        **_previewed(user),
+        **previewed,
         user=user,
         users=users,
         current=drafts.fields_of(current),
-        fields=drafts.fields_of(current) | drafts.typed_in(request.args, current),
+        fields=drafts.fields_of(drafted) | drafts.typed_in(request.args, current),
         signals=[(signal, getdoc(signal)) for signal in SIGNALS.values()],
         version=store.settings.version(),
         last_changes=store.settings.history(1),

@@ -1,4 +1,4 @@
-"""The app's pages and API, for a reader with a year of reading behind them."""
+"""The app's pages, API and console, for a reader with a year of reading behind them."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -17,6 +17,7 @@ from recommender.web.site import Site
 REPEATS = 21
 OPENS_A_DAY = 20
 PATHS = ["/", "/trending", "/rising", "/latest", "/search?q=senate", "/interests", "/hidden", "/api/v1/feed"]
+PATHS += ["/admin/", "/admin/tuning/preview?user=reader&d=0.3", "/admin/trends", "/admin/trends/life-spans", "/metrics"]
 
 
 def pages(bench: Bench) -> Iterator[Result]:
@@ -39,7 +40,7 @@ def _signed_in(site: Site) -> FlaskClient:
     assert snapshot
     client = create_app(site).test_client()
     with open_store(site.home.database) as store:
-        account = store.accounts.add("reader", None, times.now())
+        account = store.accounts.add("reader", None, times.now(), is_administrator=True)
         store.accounts.set_author(account, snapshot.user_names[0])
         articles = list(store.articles)[::-2][: 365 * OPENS_A_DAY]
         opens = [

@@ -60,7 +60,8 @@ class Settings(SnapshotSettings, frozen=True):
     ] = 1
     poll_minutes: Annotated[int, Meta(ge=1, le=24 * 60, description="The time between polls of a source")] = 15
     retention_days: Annotated[
-        int, Meta(ge=7, le=36_500, description="How long what live sources collected is kept")
+        int,
+        Meta(ge=7, le=36_500, description="How long what live sources collected is kept; the rest is deleted for good"),
     ] = 90
     allowed_hosts: Annotated[
         tuple[str, ...], Meta(description="Hosts that may be fetched although their address is not public")

@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from profiles.corrections import Corrections, folded
+from recommender.urls import host_of, is_web_url
 
 RulingKind = Literal["concept", "source", "account", "merge"]
 
@@ -25,3 +26,8 @@ def corrections_of(rulings: Iterable[Ruling]) -> Corrections:
         frozenset(folded(ruling.name) for ruling in rulings if ruling.kind == "concept"),
         {folded(ruling.name): ruling.merged_into for ruling in rulings if ruling.merged_into},
     )
+
+
+def source_name(typed: str) -> str:
+    """An address stands for its host."""
+    return (host_of(typed) if is_web_url(typed) else typed).casefold().removeprefix("www.")

@@ -18,6 +18,10 @@ class Difference(msgspec.Struct, frozen=True):
     signal: str | None = None
     """Weights differ signal by signal. None in place of a pair of them stands for the default."""
 
+    def holds_in(self, settings: Settings) -> bool:
+        value = settings.weights.get(self.signal) if self.signal else getattr(settings, self.setting)
+        return bool(msgspec.json.encode(value) == msgspec.json.encode(self.new))  # stored, a tuple is a list
+
 
 class Change(msgspec.Struct, frozen=True):
     number: int

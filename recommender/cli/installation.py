@@ -1,8 +1,8 @@
 """What every command works on."""
 
-import os
+import getpass
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -36,7 +36,9 @@ class Installation:
     @property
     def author(self) -> str:
         """For the history of the settings."""
-        return f"{os.environ.get('USER', 'someone')} on the command line"
+        with suppress(KeyError, OSError):  # in a container, a user may have no name
+            return f"{getpass.getuser()} on the command line"
+        return "the command line"
 
     def settings(self, **options: object) -> Settings:
         """The stored settings, with a command's options on top."""

@@ -100,12 +100,11 @@ def _news(vitals: Vitals) -> Iterator[Finding]:
         yield Finding("warning", "sources", "Nothing is stored, and no source is active.", choose)
     elif snapshot and not (snapshot.recent.articles or vitals.is_behind):
         first, last = map(times.day, vitals.dates or (0, 0))
-        yield Finding(
-            "warning",
-            "sources",
-            f"Front pages are empty: no article is from the last {snapshot.settings.front_page_hours} hours."
-            + (f" What is stored runs from {first} to {last}." if vitals.dates else ""),
-            "They fill within a minute of a poll that brings news."
-            if has_source
-            else f"To read what is stored, run `trendweave serve --at latest`. {choose}",
-        )
+        problem = f"Front pages are empty: no article is from the last {snapshot.settings.front_page_hours} hours."
+        remedy = f"To read what is stored, run `trendweave serve --at latest`. {choose}"
+        if has_source:
+            remedy = "They fill within a minute of a poll that brings news."
+        if blocked := sorted(vitals.blocked_sources):
+            remedy = f"Blocked sources, such as {blocked[0]}, do not count: see Admin, Trends. {remedy}"
+        stored = f" What is stored runs from {first} to {last}." if vitals.dates else ""
+        yield Finding("warning", "sources", problem + stored, remedy)

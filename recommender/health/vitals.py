@@ -30,6 +30,7 @@ class Vitals:
     refreshing: Refreshing
     backlog: dict[str, int]
     sources: list[Source]
+    blocked_sources: set[str]
     jobs: list[Job]
     dates: tuple[int, int] | None
     database_bytes: int
@@ -56,10 +57,11 @@ class Vitals:
                     "post": posts,
                     "article": articles,
                     "upload": len(store.uploads.waiting()),
-                    "poll": sum(source.is_late(now) for source in sources),
+                    "poll": sum(source.is_late(now) for source in sources) if moment == "now" else 0,
                     "job": sum(job.state == "waiting" for job in jobs),
                 },
                 sources=sources,
+                blocked_sources=store.rulings.blocked_sources(),
                 jobs=jobs,
                 dates=store.dates(),
                 database_bytes=_size(home.path, f"{home.database.name}*"),

@@ -56,7 +56,8 @@ def _load(language: Language) -> "Pipeline":
         wanted = (
             f"pipeline {language.trained_pipeline!r}" if language.trained_pipeline else f"language {language.code!r}"
         )
-        raise TrendweaveError(f"spaCy cannot load the {wanted}: {str(error).splitlines()[0]}") from error
+        hint = "" if language.trained_pipeline else "It takes a code such as en or de. "
+        raise TrendweaveError(f"spaCy cannot load the {wanted}. {hint}{str(error).splitlines()[0]}") from error
     if isinstance(nlp.tokenizer, Tokenizer):
         nlp.tokenizer.max_cache_size = MOST_STRINGS  # twice as fast as with the default 10,000
         nlp.tokenizer.url_match = None  # links are taken out beforehand

@@ -56,9 +56,6 @@ class Chronicle:
         columns = mentions.vocabulary.find(concept.kind, [concept.name])
         return mentions.matrix[:, columns[columns >= 0]].nonzero()[0]
 
-    def called(self, name: str) -> list[Concept]:
-        return [concept for concept in self._containing(name) if folded(concept.name) == folded(name)]
-
     def look_up(self, name: str, most: int) -> list[Concept]:
         """Those with that name and, by how often they are mentioned, others that have it in theirs."""
         totals = self._totals()

@@ -9,7 +9,8 @@ from recommender.setting_changes import Difference
 def worded(difference: Difference) -> str:
     """As in "d: 0.6 → 0.3"."""
     if (signal := difference.signal) is None:
-        return f"{difference.setting}: {spelled(difference.old) or 'none'} → {spelled(difference.new) or 'none'}"
+        nothing = "the strategy’s own" if difference.setting == "kinds" else "none"
+        return f"{difference.setting}: {spelled(difference.old) or nothing} → {spelled(difference.new) or nothing}"
     default = SIGNALS[signal].weights if signal in SIGNALS else (0, 0)
     old, new = (" / ".join(map(spelled, pair or default)) for pair in (difference.old, difference.new))
     return f"{signal} weights: {old} → {new}"

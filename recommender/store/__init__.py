@@ -110,7 +110,7 @@ class Store:
         return (digest for (digest,) in self._database.execute(tables) if digest is not None)
 
     def history(self, at: int) -> History:
-        return read_history(self._database, at, self.rulings.blocked_pages())
+        return read_history(self._database, at, self.rulings.pages_of(self.rulings.blocked_sources()))
 
     def marks(self) -> tuple[int, int]:
         """The numbers of the last post and the last article to have been stored."""

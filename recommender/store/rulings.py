@@ -5,8 +5,7 @@ from recommender.digests import digest
 from recommender.errors import TrendweaveError
 from recommender.records import source_names
 from recommender.rulings import Ruling, RulingKind, corrections_of
-from recommender.store.database import Database
-from recommender.urls import host_of
+from recommender.store.database import Database, among, as_list
 
 LONGEST_NAME = 200
 MOST_RULINGS = 1_000
@@ -28,25 +27,30 @@ class Rulings:
     def blocked_sources(self) -> set[str]:
         return {name for (name,) in self._database.execute("select name from rulings where kind = 'source'")}
 
-    def blocked_pages(self) -> list[int]:
-        """The keys of the blocked sources' articles."""
-        if not (blocked := self.blocked_sources()):
+    def about(self, name: str) -> list[Ruling]:
+        return [ruling for ruling in self.all() if folded(ruling.name) == folded(name)]
+
+    def pages_of(self, sources: set[str]) -> list[int]:
+        """The keys of their articles."""
+        if not sources:
             return []
-        rows = self._database.execute("""
+        rows = self._database.execute(
+            f"""
             select page, url, source from (
                 select page, url, source, outlet from articles
                 union all select page, url, null, null from links where slug_title is not null
-            )
-            where exists (select * from rulings where kind = 'source' and (key = outlet or instr(lower(url), name)))
-        """)
-        return [page for page, url, source in rows if not blocked.isdisjoint(source_names(url, source))]
+            ) as pages
+            where outlet {among()} or exists (select * from json_each(?) where instr(lower(pages.url), value))
+            """,
+            [as_list(map(digest, sources)), as_list(sources)],
+        )
+        return list({page for page, url, source in rows if not sources.isdisjoint(source_names(url, source))})
 
     def block_concept(self, name: str, author: str, now: int) -> None:
         self._add("concept", name, digest(folded(name)), author, now)
 
     def block_source(self, name: str, author: str, now: int) -> None:
-        """By its name, or by a host, which stands for its subdomains too."""
-        name = (host_of(name) if "://" in name else name).casefold().removeprefix("www.")
+        """By its `source_name`. A host stands for its subdomains too."""
         self._add("source", name, digest(name), author, now)
 
     def block_account(self, name: str, key: int, author: str, now: int) -> None:

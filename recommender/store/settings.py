@@ -46,6 +46,11 @@ class StoredSettings:
             raise TrendweaveError(f"There is no change {number}.")
         return change
 
+    def as_of(self, version: int) -> Settings:
+        """As they were after that change."""
+        later = self._changes.select("where number > ? order by number desc", version)
+        return with_differences(self.read(), (difference for change in later for difference in change.undoing))
+
     def version(self) -> int:
         """The number of the last change."""
         return int(self._database.value("select coalesce(max(number), 0) from setting_changes"))

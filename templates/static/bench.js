@@ -26,6 +26,7 @@ async function showPreview() {
   document.querySelector("#preview").outerHTML = await reply.text();
   const preview = document.querySelector("#preview");
   document.querySelector("#announcer").textContent = preview.querySelector(".moved")?.textContent ?? "";
+  document.querySelector(".roll-back [name=next]")?.setAttribute("value", preview.dataset.address);
   history.replaceState(null, "", preview.dataset.address);
 }
 

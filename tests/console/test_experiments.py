@@ -121,6 +121,12 @@ def test_only_what_was_last_seen_on_the_front_page_counts(town):
     assert [(one.outcome, one.draft) for one in town.standing().comparisons] == [("open", 0), ("save", 1)]
 
 
+def test_a_split_that_could_never_tell_is_refused(town):
+    town.settle(8)
+    town.start(0, 1, "split")
+    assert "needs 5 readers on each side, and this site has 9" in town.root.text
+
+
 def test_the_settings_hold_still_and_the_result_outlives_its_showings(town):
     town.settle(5)
     town.start(0, 1, "interleave")

@@ -8,7 +8,7 @@ def values(trendweave):
 
 def test_the_console_and_the_command_line_share_one_history(paper, root, monkeypatch):
     trendweave = paper.trendweave
-    monkeypatch.setenv("USER", "operator")
+    monkeypatch.setenv("LOGNAME", "operator")
     assert "Nothing has been changed" in root.open("/admin/history").text
     root.open("/admin/tuning").press("Save", d="0.3", k="50")
     trendweave.run("settings", "beta", 2)
@@ -23,6 +23,7 @@ def test_the_console_and_the_command_line_share_one_history(paper, root, monkeyp
     assert "d: 0.6 → 0.3 k: 800 → 50 Change 1 · root" in root.open("/admin/history").text
     root.press("Roll back change 1")
     assert values(trendweave).items() >= {"d": 0.6, "k": 800, "beta": 2, "discovery": 0}.items()
+    assert root.text.count("changed since") == 1
     assert "as they were before change 1 already" in root.press("Roll back change 1").text
     assert trendweave.run("rollback", 4).stdout == "d: 0.6 → 0.3\nk: 800 → 50\n"
     assert "no change 9" in trendweave.refusal("rollback", 9)
@@ -50,10 +51,20 @@ def test_a_bad_value_is_refused_with_the_reason(paper, root):
     assert paper.trendweave.ask("history") == []
 
 
+def test_keeping_less_asks_first_even_as_a_rollback(paper, root):
+    root.open("/admin/settings").press("Save retention_days", value="365")
+    assert "Keep only 90 days?" in root.open("/admin/history").press("Roll back change 1").text
+    assert "Keep only 7 days?" in root.open("/admin/settings").press("Save retention_days", value="7").text
+    assert values(paper.trendweave)["retention_days"] == 365
+    root.press("Delete what is older")
+    assert values(paper.trendweave)["retention_days"] == 7
+
+
 def test_the_web_cannot_load_code_or_open_the_servers_network(paper, root):
     for hosts in ("intranet.example", ""):
         paper.trendweave.run("settings", "allowed_hosts", hosts)
-    assert "only on the command line" in root.open("/admin/history").press("Roll back change 2").text
+    root.post("/admin/history/2/roll-back")
+    assert "only on the command line" in root.open("/admin/history").text
     for name in ("allowed_hosts", "spacy_pipeline"):
         assert (
             "only on the command line" in root.open("/admin/settings").press("Save language", name=name, value="x").text

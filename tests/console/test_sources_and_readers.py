@@ -40,7 +40,7 @@ def test_a_source_from_added_to_removed(paper, root, web):
 def test_opml_goes_out_and_comes_back(paper, root):
     paper.trendweave.run("sources", "packs", "science")
     before, exported = paper.trendweave.ask("sources"), root.open(f"{SOURCES}.opml").response.data
-    assert f"Added 0 feeds. {len(before)} were here already" in upload(root, exported)
+    assert f"Added 0 feeds. Here already: {len(before)}" in upload(root, exported)
     paper.trendweave.run("sources", "packs", "science", "--off")
     upload(root, exported)
     assert [(s["address"], s["subject"]) for s in paper.trendweave.ask("sources")] == [

@@ -99,9 +99,28 @@ def test_merged_names_count_as_one_everywhere(paper, root):
     assert trends(paper) == ["Mount Ilvane"]
     after = paper.trendweave.rank(candidates, ["ada"], "--strategy", "user")["ada"]
     assert before[candidates[0]["url"]] == 0 < after[candidates[0]["url"]]
-    root.press("Merge", name="Mount Ilvane", into="Ilvane")
-    assert trends(paper) == ["Ilvane"]
-    assert "counts as Ilvane already" in root.press("Merge", name="Ilvane", into="Sky Visitor").text
+
+
+@pytest.mark.parametrize(
+    ("button", "typed", "reason"),
+    [
+        ("Merge", {"name": "Port Alder", "into": "Mount Ilvan"}, "Did you mean Mount Ilvane?"),
+        ("Merge", {"name": "#MountIlvane", "into": "Port Alder"}, "not hashtags"),
+        ("Merge", {"name": "Port Alder", "into": "port alder"}, "already"),
+        ("Block a concept", {"name": "Port Alder, Ilvane"}, "No concept is called"),
+        ("Block a source", {"name": "Outlet1 Example"}, "Did you mean outlet1.example"),
+    ],
+)
+def test_a_ruling_that_would_do_nothing_is_refused(talk, root, button, typed, reason):
+    assert reason in root.open(BLOCKS).press(button, **typed).text
+    assert "Nothing is blocked or merged" in root.text
+
+
+def test_merges_cannot_lead_in_a_circle(talk, root):
+    root.open(BLOCKS).press("Merge", name="Port Alder", into="Mount Ilvane")
+    assert (
+        "Port Alder counts as Mount Ilvane already" in root.press("Merge", name="Mount Ilvane", into="Port Alder").text
+    )
 
 
 def test_forecasts_show_the_model_and_its_record(trendweave):

@@ -30,7 +30,7 @@ def show() -> str:
         draft=draft,
         fields=drafts.fields_for(draft, current),
         fields_for=lambda experiment: drafts.fields_for(experiment.differences, current),
-        readers=sum(not account.is_disabled for account in store.accounts.all()),
+        readers=_readers(),
         fewest_readers=FEWEST_READERS,
     )
 
@@ -41,6 +41,10 @@ def start() -> ResponseReturnValue:
     percent, most = request.form.get(f"{design}-percent", 0, type=int), 99 if design == "split" else 100
     if not 1 <= percent <= most:
         raise TrendweaveError(f"The share of readers must be a whole number from 1 to {most}.")
+    if design == "split" and _readers() * min(percent, 100 - percent) < FEWEST_READERS * 100:
+        raise TrendweaveError(
+            f"A split needs {FEWEST_READERS} readers on each side, and this site has {_readers()}. Interleave instead."
+        )
     with visit.store.writing():
         if not (draft := drafts.draft_in(request.form, visit.store.settings.read())):
             raise TrendweaveError("The draft is the same as the current settings. Change something first.")
@@ -64,3 +68,7 @@ def stop(number: int) -> ResponseReturnValue:
         else:
             flash("Stopped. All readers have the current settings.")
     return redirect(url_for(".show"), 303)
+
+
+def _readers() -> int:
+    return sum(not account.is_disabled for account in visit.store.accounts.all())

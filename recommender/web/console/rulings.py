@@ -1,15 +1,22 @@
 """Blocking concepts, sources and accounts, and merging names."""
 
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from profiles.community import NOBODY
+from profiles.concepts import KINDS, Kind
+from profiles.corrections import folded
 from recommender import times
 from recommender.errors import TrendweaveError
-from recommender.ranking.chronicle import Chronicle
+from recommender.prose import counted
+from recommender.rulings import source_name
 from recommender.web.visit import visit
 
-_NOT_YET = "Nothing has that name just now, so check its spelling."
+SUGGESTIONS = 3
 
 routes = Blueprint("rulings", __name__, url_prefix="/blocks")
 
@@ -22,27 +29,29 @@ def show() -> str:
 @routes.post("")
 def add() -> ResponseReturnValue:
     rulings, snapshot, name = visit.store.rulings, visit.edition.snapshot, request.form.get("name", "").strip()
-    by_whom, chronicle, done = (visit.account.name, times.now()), Chronicle(snapshot), f"{name} is blocked."
-    match request.form.get("kind"):
+    by_whom, kind = (visit.account.name, times.now()), request.form.get("kind")
+    if earlier := next((ruling for ruling in rulings.about(name) if ruling.kind == kind), None):
+        state = f"counts as {earlier.merged_into}" if earlier.merged_into else "is blocked"
+        raise TrendweaveError(f"{earlier.name} {state} already. To change that, undo it first.")
+    match kind:
         case "concept":
-            is_known = bool(chronicle.called(name))
-            rulings.block_concept(name, *by_whom)
+            rulings.block_concept(name := _known(name, KINDS), *by_whom)
+            done = f"{name} is blocked."
         case "source":
-            with visit.editing() as editor:
-                is_known = bool(editor.stories.candidates.from_source(name))
-            rulings.block_source(name, *by_whom)
+            done = _block_source(source_name(name))
         case "account":
             (user,) = snapshot.users([name]).tolist()
-            if not (is_known := user != NOBODY):
+            if user == NOBODY:
                 raise TrendweaveError(snapshot.no_such_user(name))
-            rulings.block_account(name, int(snapshot.user_keys[user]), *by_whom)
+            rulings.block_account(name := snapshot.user_names[user], int(snapshot.user_keys[user]), *by_whom)
+            done = f"{name} is blocked."
         case "merge":
-            into = _entity(chronicle, request.form.get("into", "").strip())
-            is_known, done = any(one.kind == "entity" for one in chronicle.called(name)), f"{name} counts as {into}."
+            name, into = (_known(typed, ["entity"]) for typed in (name, request.form.get("into", "").strip()))
             rulings.merge(name, into, *by_whom)
+            done = f"{name} counts as {into}."
         case _:
             abort(400, "That is no kind of block.")
-    flash(f"{done} {'Pages follow within a minute.' if is_known else _NOT_YET}")
+    flash(f"{done} Pages follow within a minute.")
     return redirect(url_for(".show"), 303)
 
 
@@ -54,7 +63,30 @@ def lift(number: int) -> ResponseReturnValue:
     return redirect(url_for(".show"), 303)
 
 
-def _entity(chronicle: Chronicle, typed: str) -> str:
-    """As it is spelled in the texts, or the merge would make a third name."""
-    known = [concept.name for concept in chronicle.called(typed) if concept.kind == "entity"]
-    return known[0] if known and typed not in known else typed
+def _known(typed: str, kinds: Sequence[Kind]) -> str:
+    """As it is spelled in the texts. A mistyped name would block nothing, or make a new entity."""
+    if typed.startswith("#") and "hashtag" not in kinds:
+        raise TrendweaveError("Only entities can be merged, and not hashtags.")
+    names = [name for kind in kinds for name in visit.edition.snapshot.community.vocabulary.names[kind]]
+    if spellings := [name for name in names if folded(name) == folded(typed)]:
+        return typed if typed in spellings else spellings[0]
+    raise TrendweaveError(
+        f"No {'concept' if len(kinds) > 1 else 'entity'} is called {typed!r}.{_similar(typed, names)}"
+    )
+
+
+def _block_source(name: str) -> str:
+    """A host can be blocked before its first article."""
+    articles = len(visit.store.rulings.pages_of({name}))
+    if not articles and not re.fullmatch(r"[\w-]+(\.[\w-]+)+", name):
+        outlets = [article.outlet for article in visit.edition.snapshot.recent.articles]
+        raise TrendweaveError(f"No article is from {name!r}. Name a source as its cards do.{_similar(name, outlets)}")
+    visit.store.rulings.block_source(name, visit.account.name, times.now())
+    return f"All of {name} is blocked: {counted(articles, 'stored article')}, and any to come."
+
+
+def _similar(typed: str, names: list[str]) -> str:
+    start = folded(typed)[:2]
+    spelled = {folded(name): name for name in names if name[:2].casefold() == start}
+    similar = [spelled[match] for match in get_close_matches(folded(typed)[:100], spelled, SUGGESTIONS, cutoff=0.7)]
+    return f" Did you mean {' or '.join(similar)}?" if similar else ""

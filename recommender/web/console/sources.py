@@ -52,10 +52,11 @@ def change() -> ResponseReturnValue:
     stored = visit.store.sources
     action = next((name for name in ("pause", "poll", "remove") if name in request.form), None) or abort(400)
     number = request.form.get(action, 0, type=int)
-    name = stored.numbered(max(number, 0)).name[:LONGEST_TITLE]
+    source = stored.numbered(max(number, 0))
+    name = source.name[:LONGEST_TITLE]
     if action == "remove":
         stored.remove(number)
-        flash(f"Removed {name}. What it collected stays until it expires.")
+        flash(f"Removed {source.address[:LONGEST_TITLE]}. What it collected stays until it expires.")
     elif action == "pause":
         stored.change(number, paused=True)
         flash(f"Paused {name}.")
@@ -87,7 +88,7 @@ def import_() -> ResponseReturnValue:
     tally, skipped = visit.store.sources.subscribe(feeds), len(entries) - len(feeds)
     flash(
         f"Added {counted(tally.new, 'feed')}."
-        + (f" {tally.unchanged:,} were here already." if tally.unchanged else "")
+        + (f" Here already: {tally.unchanged:,}." if tally.unchanged else "")
         + (f" Left out {skipped:,} whose address is not http or https." if skipped else "")
     )
     return redirect(url_for(".show"), 303)

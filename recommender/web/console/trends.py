@@ -48,13 +48,15 @@ def concept() -> str:
     chronicle, interval = Chronicle(snapshot), round(snapshot.settings.interval_hours * HOUR)
     matches = chronicle.look_up(name, LISTED)
     exact = [one for one in matches if one.name.casefold() == name.casefold().removeprefix("#")]
-    if not (chosen := next((one for one in exact if one.kind == _kind()), next(iter(exact), None))):
-        return render_template("admin/concept.html", name=name, concept=None, others=matches)
+    kind, rulings = "hashtag" if name.startswith("#") else _kind(), visit.store.rulings.about(name)
+    if not (chosen := next((one for one in exact if one.kind == kind), next(iter(exact), None))):
+        return render_template("admin/concept.html", name=name, rulings=rulings, concept=None, others=matches)
     with visit.editing() as editor:
         places = chronicle.recent_articles(chosen)
         return render_template(
             "admin/concept.html",
             name=name,
+            rulings=rulings,
             concept=chosen,
             others=[one for one in matches if one != chosen],
             figure=_figure(chronicle.course([chosen], interval), [chosen], interval),

@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from recommender import times
 from recommender.errors import TrendweaveError
@@ -56,13 +57,13 @@ def preview() -> str:
 def act() -> ResponseReturnValue:
     """Whatever is refused, the draft is still on the bench."""
     action, current = request.form.get("do", "preview"), visit.store.settings.read()
-    typed, whose = drafts.typed_in(request.form, current), {n: request.form[n] for n in _WHOSE if n in request.form}
+    moved, whose = _moved(request.form), {name: request.form[name] for name in _WHOSE if name in request.form}
     try:
         if action != "preview":
-            return redirect(_carry_out(action, drafts.draft_in(request.form, current), current, whose), 303)
+            return redirect(_carry_out(action, drafts.draft_in(moved, current), current, whose), 303)
     except TrendweaveError as fault:
         complain(fault)
-    return redirect(_bench(typed | whose), 303)
+    return redirect(_bench(drafts.typed_in(moved, current) | whose), 303)
 
 
 def _carry_out(action: str, draft: list[Difference], current: Settings, whose: dict[str, Any]) -> str:
@@ -70,13 +71,9 @@ def _carry_out(action: str, draft: list[Difference], current: Settings, whose: d
     store, author = visit.store, visit.account.name
     if not draft and action not in ("heat-map", "fit"):
         raise TrendweaveError("The draft is the same as the current settings. Change something first.")
-    with store.writing():
-        # The form has every value, so it would quietly take back what somebody else has changed.
-        if request.form.get("version", type=int) != store.settings.version():
-            raise TrendweaveError("The settings have changed since you opened this page. Check the draft again.")
-        if action == "save":
-            announce("Saved", store.settings.apply(draft, author))
-            return _bench(whose)
+    if action == "save":
+        announce("Saved", store.settings.apply(draft, author))
+        return _bench(whose)
     if action == "experiment":
         return url_for("admin.experiments.show", **dict[str, Any](drafts.fields_for(draft, current)))
     kind = next((kind for kind in REPLAYED_DAYS if kind == action), None) or abort(400, "There is no such action.")
@@ -86,16 +83,23 @@ def _carry_out(action: str, draft: list[Difference], current: Settings, whose: d
     return url_for("admin.jobs.show", number=number, **whose)
 
 
+def _moved(given: MultiDict[str, str]) -> MultiDict[str, str]:
+    """The form has every control. Those that were left alone must not take back what somebody has changed since."""
+    stored = visit.store.settings
+    version = min(max(given.get("version", stored.version(), type=int), 0), stored.version())
+    return MultiDict(drafts.typed_in(given, stored.as_of(version)))
+
+
 def _bench(fields: dict[str, Any]) -> str:
     return url_for(".bench", **fields)
 
 
 def _previewed(user: str) -> dict[str, Any]:
-    current, interests = visit.edition.settings, request.args.get("interests", "")
+    current, moved, interests = visit.edition.settings, _moved(request.args), request.args.get("interests", "")
     whose = {"user": user} | ({"interests": interests} if interests else {})
-    shown: dict[str, Any] = {"address": _bench(drafts.typed_in(request.args, current) | whose), "whose": whose}
+    shown: dict[str, Any] = {"address": _bench(drafts.typed_in(moved, current) | whose), "whose": whose}
     try:
-        shown["draft"] = draft = drafts.draft_in(request.args, current)
+        shown["draft"] = draft = drafts.draft_in(moved, current)
         shown["preview"] = previews.preview(user, interests, draft)
     except TrendweaveError as fault:
         shown["fault"] = str(fault)

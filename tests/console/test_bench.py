@@ -145,7 +145,7 @@ def loyal(trendweave):
 def test_evaluate_agrees_with_the_command(loyal):
     paper, root = loyal
     job = root.open(BENCH).press("Evaluate", d="0", interval_hours="6").path
-    assert root.response.headers["Refresh"]
+    assert root.page.css("progress")
     assert root.open(BENCH).press("Evaluate", d="0", interval_hours="6").path == job
     paper.do_jobs()
     assert "The draft is worse" in root.open(job).text

@@ -22,7 +22,7 @@ def show(number: int) -> ResponseReturnValue:
         return redirect(url_for("admin.forecasts.show", _anchor="record"))
     findings = findings_of(job)
     offered = findings.fitted if findings and findings.fitted else job.differences
-    page = render_template(
+    return render_template(
         "admin/job.html",
         job=job,
         findings=findings,
@@ -35,7 +35,6 @@ def show(number: int) -> ResponseReturnValue:
         verdict=verdict,
         fewest_questions=(tuning.FEWEST_TO_FIT, tuning.FEWEST_TO_CHECK),
     )
-    return page, {"Refresh": "1"} if job.is_open else {}
 
 
 @routes.post("/cancel")

@@ -31,8 +31,13 @@ class SnapshotSettings(msgspec.Struct, frozen=True):
         48
     )
 
+    @property
+    def interval(self) -> int:
+        """In seconds."""
+        return round(self.interval_hours * HOUR)
+
     def window(self, at: int) -> Window:
-        return Window(at, round(self.interval_hours * HOUR), self.history_days * DAY)
+        return Window(at, self.interval, self.history_days * DAY)
 
 
 class Settings(SnapshotSettings, frozen=True):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -20,10 +19,11 @@ from recommender.digests import digest
 from recommender.home import DerivedFolder, Home
 from recommender.own_profiles import Diaries, OwnProfiles
 from recommender.popularity.outlook import Outlook
+from recommender.prose import did_you_mean
 from recommender.records import Article, user_key
 from recommender.settings import SnapshotSettings
 from recommender.store import Store
-from recommender.times import HOUR, MINUTE, Moment
+from recommender.times import MINUTE, Moment
 
 LIVE_FOR = 5 * MINUTE  # even with no new facts, intervals move on and articles age
 KEPT_PAST_SNAPSHOTS = 8
@@ -82,15 +82,13 @@ class Snapshot:
 
     def community_for(self, settings: SnapshotSettings) -> Community:
         """Counted with their length of interval, so that a draft can try one with no refresh."""
-        if settings.interval_hours == self.settings.interval_hours:
-            return self.community
-        return self._recounted(settings.interval_hours)
+        return self.community if settings.interval == self.settings.interval else self._recounted(settings.interval)
 
     @cached_property
-    def _recounted(self) -> Callable[[float], Community]:
+    def _recounted(self) -> Callable[[int], Community]:
         community, posts, headlines, window = self.community, self.posts, self.headlines, self.settings.window(self.at)
         return lru_cache(KEPT_INTERVALS)(
-            lambda hours: community.recounted(posts, replace(window, interval=round(hours * HOUR)), headlines)
+            lambda interval: community.recounted(posts, replace(window, interval=interval), headlines)
         )
 
     def users(self, names: Sequence[str]) -> Ints:
@@ -103,8 +101,7 @@ class Snapshot:
     def no_such_user(self, name: str) -> str:
         """A message that suggests similar names."""
         spelled = {known.casefold(): known for known in self.user_names}
-        similar = [spelled[match] for match in get_close_matches(name[:100].casefold(), spelled, cutoff=0.75)]
-        suggestion = f" Did you mean {' or '.join(similar)}?" if similar else ""
+        suggestion = did_you_mean(name[:100].casefold(), spelled, cutoff=0.75)
         return f"There are no posts by {name!r} before {times.iso(self.at)}.{suggestion}"
 
     def has_all_of(self, store: Store, settings: SnapshotSettings) -> bool:

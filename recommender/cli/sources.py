@@ -59,8 +59,7 @@ def add(
 
     store, source = installation.store, source_at(address, kind)
     source.subject, source.token = subject, token
-    if token and (known := store.sources.find(source)) and known.number:
-        store.sources.change(known.number, token=token, next_try=0)
+    if known := store.sources.renew_token(source):
         say(f"Source {known.number} has the new token.")
         return
     source, tallies = _online(installation, lambda client: Collector(store, client).add(source))

@@ -8,6 +8,7 @@ import numpy as np
 from profiles.arrays import Floats, Ints
 from recommender.evaluation import metrics
 from recommender.popularity.early import CHECKPOINTS, FEWEST_WATCHED, Glimpses, Sharpener
+from recommender.popularity.estimates import rms_error
 from recommender.times import HOUR
 
 HOURS = (1, 3, 6)
@@ -38,7 +39,7 @@ def compare(glimpses: list[Glimpses], shares: Ints, seed: int) -> Iterator[Row]:
             "auto": sharpener.logs(seen, no_forecast),
         }
         for method, logs in forecasts.items():
-            error = float(np.sqrt(np.mean((logs - final)[test] ** 2)))
+            error = rms_error(logs[test], final[test])
             yield Row(hours, method, int(test.sum()), error, _mean_ndcg(logs[test], shares[test], seed))
 
 

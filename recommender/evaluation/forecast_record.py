@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 import msgspec
 import numpy as np
 
-from profiles.arrays import Floats
 from recommender.pipeline.forecasting import Trainer
 from recommender.popularity.counts import Counts
+from recommender.popularity.estimates import rms_error
 from recommender.popularity.outlook import labelled
 from recommender.store import Store
 from recommender.times import DAY
@@ -48,8 +48,8 @@ def walk_forward(
         yield RecordedDay(
             midnight,
             len(articles),
-            _rms(popularity.at_publication - outcomes),
-            _rms(outlook.forecaster.source_means(articles) - outcomes),
+            rms_error(popularity.at_publication, outcomes),
+            rms_error(outlook.forecaster.source_means(articles), outcomes),
             int(((estimates.low <= shares) & (shares <= estimates.high)).sum()),
         )
 
@@ -59,7 +59,3 @@ def overall(record: Sequence[RecordedDay]) -> RecordedDay:
     _, articles, *errors, within_interval = np.array([msgspec.structs.astuple(day) for day in record]).T
     error, source_mean_error = (float(np.sqrt(np.average(own**2, weights=articles))) for own in errors)
     return RecordedDay(record[0].at, int(articles.sum()), error, source_mean_error, int(within_interval.sum()))
-
-
-def _rms(errors: Floats) -> float:
-    return float(np.sqrt(np.mean(errors**2)))

@@ -25,7 +25,6 @@ PoolName = Literal["fresh", "circulating", "mixed"]
 POOL_ORDER = ("fresh", "circulating", "mixed", "period")
 LookBack = Callable[[Store, int, SnapshotSettings], Snapshot]
 
-WHAT_A_QUESTION_IS = "A question is one day on which a known user shares, saves or likes a recent article."
 FEWEST_RELEVANT_IN_PAPER = 5
 PAPER_LEAKS = (
     "The paper's protocol lets the test period through in three ways. The trend profile and the names are learned "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from recommender.errors import TrendweaveError
 from recommender.evaluation.contenders import Contender
 from recommender.evaluation.fitting import POOLS, Fitter
-from recommender.evaluation.rounds import WHAT_A_QUESTION_IS, Period, Round
+from recommender.evaluation.rounds import Period, Round
 from recommender.evaluation.scoreboard import DEPTH, Result, Scoreboard
 from recommender.ranking.signals import changed_weights
 from recommender.settings import Settings
@@ -34,7 +34,8 @@ class Tuning:
         found = " and ".join(f"{count:,} on {pool} articles" for pool, count in self.questions.items())
         return (
             f"Tuning needs {FEWEST_TO_FIT} questions from {iso(period.start)} to {iso(self.checked_from)}, and "
-            f"{FEWEST_TO_CHECK} after that. Before it there are {found}. {WHAT_A_QUESTION_IS}"
+            f"{FEWEST_TO_CHECK} after that. Before it there are {found}. "
+            "A question is one day on which a known user shares, saves or likes a recent article."
         )
 
 
@@ -57,10 +58,11 @@ def tune(
             fitter.add(round_)
             continue
         if not contenders:
-            named = {"current": current or start, "start": start, "fitted": _fitted(fitter, start)}
-            contenders += [Contender(name, settings) for name, settings in named.items()]
+            rival = Contender("current", current or start)
+            unchanged = rival if rival.settings == start else Contender("start", start)
+            contenders += [rival, unchanged, Contender("fitted", _fitted(fitter, start))]
         if fitter.questions(round_.pool_name) >= FEWEST_TO_FIT:
-            board.add(round_, {contender: contender.answers(round_, DEPTH, seed) for contender in contenders})
+            board.add(round_, {one: one.answers(round_, DEPTH, seed) for one in dict.fromkeys(contenders)})
     pools = [results for results in board.results_by_pool() if results[0].questions >= FEWEST_TO_CHECK]
     # Only what has gained on the later days may change.
     gained = [fit.pool for _, unfitted, fit in pools if fit.gain > unfitted.gain]

@@ -58,3 +58,7 @@ class Errors:
 
 def _count(logs: Floats) -> Floats:
     return np.expm1(logs).clip(min=0).round()
+
+
+def rms_error(logs: Floats, outcomes: Floats) -> float:
+    return float(np.sqrt(np.mean((logs - outcomes) ** 2)))

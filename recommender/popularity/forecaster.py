@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, hstack
 from profiles.arrays import Floats, Ints, positions
 from recommender.popularity.coverage import FEATURES, Reports, coverage
 from recommender.popularity.early import Glimpses, Sharpener
-from recommender.popularity.estimates import Errors
+from recommender.popularity.estimates import Errors, rms_error
 from recommender.popularity.wording import Lexicon, Terms
 from recommender.records import Article
 from recommender.times import DAY
@@ -100,7 +100,7 @@ class Forecaster:
             return np.asarray(features[known:] @ weights + intercept)
 
         def error(logs: Floats) -> float:
-            return float(np.sqrt(np.mean((logs - target[known:]) ** 2)))
+            return rms_error(logs, target[known:])
 
         tried = {penalty: forecast_held_back(known, penalty) for penalty in PENALTIES}
         penalty = min(tried, key=lambda penalty: error(tried[penalty]))

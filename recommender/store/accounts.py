@@ -98,8 +98,7 @@ class Accounts:
             raise TrendweaveError(f"{leaving.name} is the only administrator. Invite another one first.")
 
     def _set(self, account: Account, column: str, value: Any) -> None:
-        with self._database.writing():
-            self._database.execute(f"update accounts set {column} = ? where number = ?", [value, account.number])
+        self._table.update("number = ?", account.number, **{column: value})
 
     def _where(self, condition: str, *parameters: Any) -> list[Account]:
         return self._table.select(f"where {condition} order by number", *parameters)

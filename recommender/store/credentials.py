@@ -6,6 +6,7 @@ from typing import Any
 
 from recommender.accounts import Account, Credential, CredentialKind
 from recommender.store.database import Database, among, as_list
+from recommender.store.tables import RecordTable
 from recommender.times import DAY
 
 LIFETIMES: dict[CredentialKind, int] = {"session": 90 * DAY, "invitation": 7 * DAY, "administrator-invitation": 7 * DAY}
@@ -16,7 +17,7 @@ _FIRST_RUN = "First run"
 
 class Credentials:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._table = database, RecordTable(database, "credentials", Credential)
 
     def issue(self, kind: CredentialKind, account: Account | None, now: int, label: str = "") -> str:
         """Gives the token, this once. An invitation's account is the one that invited, if any."""
@@ -67,14 +68,8 @@ class Credentials:
         return bool(own)
 
     def _where(self, condition: str, value: Any, now: int, kinds: tuple[CredentialKind, ...]) -> list[Credential]:
-        rows = self._database.execute(
-            f"""
-            select {", ".join(Credential.__struct_fields__)} from credentials
-            where {condition} and (expires_at is null or expires_at > ?) and kind {among()} order by number
-            """,
-            [value, now, as_list(kinds)],
-        )
-        return [Credential(*row) for row in rows]
+        clauses = f"where {condition} and (expires_at is null or expires_at > ?) and kind {among()} order by number"
+        return self._table.select(clauses, value, now, as_list(kinds))
 
 
 def _hashed(token: str) -> bytes:

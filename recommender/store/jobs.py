@@ -22,14 +22,9 @@ class Jobs:
     def add(self, kind: JobKind, settings: Settings, draft: list[Difference], days: int, author: str, now: int) -> int:
         """Gives its number or, if the same work is under way, that one's."""
         with self._database.writing():
-            waiting = self.open()
+            waiting, wanted = self.open(), (kind, settings, with_differences(settings, draft), days)
             for job in waiting:
-                if (job.kind, job.settings, job.draft, job.days) == (
-                    kind,
-                    settings,
-                    with_differences(settings, draft),
-                    days,
-                ):
+                if (job.kind, job.settings, job.draft, job.days) == wanted:
                     return job.number
             if len(waiting) >= MOST_OPEN:
                 raise TrendweaveError(f"{MOST_OPEN} jobs are waiting already. Let some finish, or cancel them.")

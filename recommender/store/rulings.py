@@ -6,6 +6,7 @@ from recommender.errors import TrendweaveError
 from recommender.records import source_names
 from recommender.rulings import Ruling, RulingKind, corrections_of
 from recommender.store.database import Database, among, as_list
+from recommender.store.tables import RecordTable
 
 LONGEST_NAME = 200
 MOST_RULINGS = 1_000
@@ -14,12 +15,11 @@ BLOCKED_USERS = "(select key from rulings where kind = 'account')"
 
 class Rulings:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._table = database, RecordTable(database, "rulings", Ruling)
 
     def all(self) -> list[Ruling]:
         """Newest first."""
-        rows = self._database.execute(f"select {', '.join(Ruling.__struct_fields__)} from rulings order by number desc")
-        return [Ruling(*row) for row in rows]
+        return self._table.select("order by number desc")
 
     def corrections(self) -> Corrections:
         return corrections_of(self.all())

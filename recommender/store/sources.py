@@ -68,6 +68,12 @@ class Sources:
     def change(self, number: int, **fields: Any) -> None:
         self._table.update("number = ?", self.numbered(number).number, **fields)
 
+    def renew_token(self, given: Source) -> Source | None:
+        """If it has a token and is a source already, that one gets the token and is tried at once."""
+        if known := self.find(given) if given.token else None:
+            self.change(known.number or 0, token=given.token, next_try=0)
+        return known
+
     def note_outcome(self, source: Source) -> None:
         """A source that turns out to be another one's twin is removed."""
         alike = "(owner, kind, address) = (?, ?, ?) and number != ?"

@@ -31,9 +31,7 @@ class Uploads:
             self._database.execute("update uploads set attempts = attempts + 1 where number = ?", [upload.number])
 
     def finish(self, upload: Upload, outcome: str, failed: bool = False) -> None:
-        with self._database.writing():
-            finishing = "update uploads set outcome = ?, failed = ? where number = ?"
-            self._database.execute(finishing, [outcome, failed, upload.number])
+        self._table.update("number = ?", upload.number, outcome=outcome, failed=failed)
 
     def forget(self, account: Account) -> None:
         with self._database.writing():

@@ -74,11 +74,11 @@ class Site:
     def edition(self, settings: Settings, experiment: Experiment | None) -> Edition:
         if (snapshot := self.published()[0]) is None:
             raise NotReadyError
+        kept = self._edition
+        if kept and kept.snapshot is snapshot and (kept.settings, kept.experiment) == (settings, experiment):
+            return kept
         with self.ranking:
-            kept = self._edition
-            if kept is None or kept.snapshot is not snapshot:
-                kept = Edition(snapshot, settings, experiment, Editor.of(snapshot, settings))
-            elif (kept.settings, kept.experiment) != (settings, experiment):
-                kept = Edition(snapshot, settings, experiment, kept.editor.with_settings(settings))
-            self._edition = kept
-        return kept
+            kept = self._edition  # another request may have prepared this snapshot meanwhile
+            editor = kept.editor if kept and kept.snapshot is snapshot else Editor.of(snapshot, settings)
+            self._edition = edition = Edition(snapshot, settings, experiment, editor.with_settings(settings))
+        return edition

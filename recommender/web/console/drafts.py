@@ -53,6 +53,17 @@ def draft_in(given: MultiDict[str, str], current: Settings) -> list[Difference]:
     return differences(current, draft.changed({"weights": changed_weights(weights)}))
 
 
+def required(draft: list[Difference]) -> list[Difference]:
+    if not draft:
+        raise TrendweaveError("The draft is the same as the current settings. Change something first.")
+    return draft
+
+
+def whose_in(given: MultiDict[str, str]) -> Fields:
+    """The fields that choose the previewed page, which travel with a draft."""
+    return {name: given[name] for name in ("user", "interests") if name in given}
+
+
 def _weight(typed: str, signal: str) -> float:
     try:
         return msgspec.convert(typed, Weight, strict=False)

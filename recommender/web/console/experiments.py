@@ -46,8 +46,7 @@ def start() -> ResponseReturnValue:
             f"A split needs {FEWEST_READERS} readers on each side, and this site has {_readers()}. Interleave instead."
         )
     with visit.store.writing():
-        if not (draft := drafts.draft_in(request.form, visit.store.settings.read())):
-            raise TrendweaveError("The draft is the same as the current settings. Change something first.")
+        draft = drafts.required(drafts.draft_in(request.form, visit.store.settings.read()))
         visit.store.experiments.start(design, percent / 100, draft, visit.account.name, times.now())
     flash("The experiment has begun.")
     return redirect(url_for(".show"), 303)

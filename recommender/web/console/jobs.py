@@ -28,7 +28,7 @@ def show(number: int) -> ResponseReturnValue:
         findings=findings,
         offered=offered,
         fields=drafts.fields_for(offered, current),
-        whose={name: request.args[name] for name in ("user", "interests") if name in request.args},
+        whose=drafts.whose_in(request.args),
         is_outdated=any(one.setting in RANKING_SETTINGS for one in differences(job.settings, current)),
         version=visit.store.settings.version(),
         ahead=sum(other.number < number for other in visit.store.jobs.open()),

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -12,11 +11,9 @@ from profiles.concepts import KINDS, Kind
 from profiles.corrections import folded
 from recommender import times
 from recommender.errors import TrendweaveError
-from recommender.prose import counted
+from recommender.prose import counted, did_you_mean
 from recommender.rulings import source_name
 from recommender.web.visit import visit
-
-SUGGESTIONS = 3
 
 routes = Blueprint("rulings", __name__, url_prefix="/blocks")
 
@@ -68,7 +65,8 @@ def _known(typed: str, kinds: Sequence[Kind]) -> str:
     if typed.startswith("#") and "hashtag" not in kinds:
         raise TrendweaveError("Only entities can be merged, and not hashtags.")
     names = [name for kind in kinds for name in visit.edition.snapshot.community.vocabulary.names[kind]]
-    if spellings := [name for name in names if folded(name) == folded(typed)]:
+    wanted = folded(typed)
+    if spellings := [name for name in names if folded(name) == wanted]:
         return typed if typed in spellings else spellings[0]
     raise TrendweaveError(
         f"No {'concept' if len(kinds) > 1 else 'entity'} is called {typed!r}.{_similar(typed, names)}"
@@ -86,7 +84,5 @@ def _block_source(name: str) -> str:
 
 
 def _similar(typed: str, names: list[str]) -> str:
-    start = folded(typed)[:2]
-    spelled = {folded(name): name for name in names if name[:2].casefold() == start}
-    similar = [spelled[match] for match in get_close_matches(folded(typed)[:100], spelled, SUGGESTIONS, cutoff=0.7)]
-    return f" Did you mean {' or '.join(similar)}?" if similar else ""
+    wanted = folded(typed)[:100]
+    return did_you_mean(wanted, {folded(name): name for name in names if name[:2].casefold() == wanted[:2]}, cutoff=0.7)

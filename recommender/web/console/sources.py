@@ -35,14 +35,13 @@ def add() -> ResponseReturnValue:
     except TrendweaveError as fault:
         return show(str(fault)), 400
     source.subject, source.token = typed.get("subject", "")[:LONGEST_TITLE] or None, typed.get("token") or None
-    if not (known := stored.find(source)):
+    if stored.renew_token(source):
+        flash("That source has the new token.")
+    elif known := stored.find(source):
+        return show(f"{known.name} is a source already."), 400
+    else:
         stored.subscribe([source])
         flash(f"Added. {_when_fetched()}")
-    elif source.token:
-        stored.change(known.number or 0, token=source.token, next_try=0)
-        flash("That source has the new token.")
-    else:
-        return show(f"{known.name} is a source already."), 400
     return redirect(url_for(".show"), 303)
 
 

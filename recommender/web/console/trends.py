@@ -32,10 +32,10 @@ class Panel(NamedTuple):
 def show() -> str:
     snapshot, kind = visit.edition.snapshot, _kind()
     settings = visit.edition.settings.changed({"interval_hours": request.args.get("interval_hours")})
+    interval = settings.interval
     with visit.editing():
         community = snapshot.community_for(settings)
         tops = {w: community.by_concept(community.trend_profile([kind], w, PLOTTED))[0] for w in TREND_WEIGHTINGS}
-        interval = round(settings.interval_hours * HOUR)
         course = Chronicle(snapshot).course(list({concept for top in tops.values() for concept in top}), interval)
     panels = [Panel(weighting, top, _figure(course, list(top), interval)) for weighting, top in tops.items()]
     panels.sort(key=lambda panel: panel.weighting != settings.trend_weighting)
@@ -45,7 +45,7 @@ def show() -> str:
 @routes.get("/concept")
 def concept() -> str:
     snapshot, name = visit.edition.snapshot, request.args.get("name", "").strip()[:LONGEST_QUERY]
-    chronicle, interval = Chronicle(snapshot), round(snapshot.settings.interval_hours * HOUR)
+    chronicle, interval = Chronicle(snapshot), snapshot.settings.interval
     matches = chronicle.look_up(name, LISTED)
     exact = [one for one in matches if one.name.casefold() == name.casefold().removeprefix("#")]
     kind, rulings = "hashtag" if name.startswith("#") else _kind(), visit.store.rulings.about(name)

@@ -21,7 +21,6 @@ from recommender.web.visit import visit
 
 REPLAYED_DAYS: dict[JobKind, int] = {"evaluation": 7, "heat-map": 7, "fit": tuning.USUAL_DAYS}
 RECENT_JOBS = 6
-_WHOSE = ("user", "interests")
 
 routes = Blueprint("tuning", __name__, url_prefix="/tuning")
 
@@ -57,7 +56,7 @@ def preview() -> str:
 def act() -> ResponseReturnValue:
     """Whatever is refused, the draft is still on the bench."""
     action, current = request.form.get("do", "preview"), visit.store.settings.read()
-    moved, whose = _moved(request.form), {name: request.form[name] for name in _WHOSE if name in request.form}
+    moved, whose = _moved(request.form), drafts.whose_in(request.form)
     try:
         if action != "preview":
             return redirect(_carry_out(action, drafts.draft_in(moved, current), current, whose), 303)
@@ -69,8 +68,8 @@ def act() -> ResponseReturnValue:
 def _carry_out(action: str, draft: list[Difference], current: Settings, whose: dict[str, Any]) -> str:
     """Gives the address to go on to."""
     store, author = visit.store, visit.account.name
-    if not draft and action not in ("heat-map", "fit"):
-        raise TrendweaveError("The draft is the same as the current settings. Change something first.")
+    if action not in ("heat-map", "fit"):
+        drafts.required(draft)
     if action == "save":
         announce("Saved", store.settings.apply(draft, author))
         return _bench(whose)
@@ -86,7 +85,8 @@ def _carry_out(action: str, draft: list[Difference], current: Settings, whose: d
 def _moved(given: MultiDict[str, str]) -> MultiDict[str, str]:
     """The form has every control. Those that were left alone must not take back what somebody has changed since."""
     stored = visit.store.settings
-    version = min(max(given.get("version", stored.version(), type=int), 0), stored.version())
+    latest = stored.version()
+    version = min(max(given.get("version", latest, type=int), 0), latest)
     return MultiDict(drafts.typed_in(given, stored.as_of(version)))
 
 

@@ -7,12 +7,12 @@ from benchmarks.bench import COMMAND, Bench, Result, one_core, run, seconds
 from recommender.evaluation.forecast_record import overall, walk_forward
 from recommender.home import Home
 from recommender.pipeline.forecasting import Trainer
+from recommender.pipeline.runner import LocalRunner
 from recommender.popularity.counts import Counts
 from recommender.popularity.forecaster import Forecaster
 from recommender.popularity.outlook import examples_of, labelled
 from recommender.store import open_store
 from recommender.times import now
-from tasks.runners import LocalRunner
 
 TRAINING_ARTICLES = 40_000
 LAST_DAYS = 14

@@ -9,9 +9,9 @@ from statistics import median
 from benchmarks.bench import Bench, Result, one_core, seconds
 from recommender.home import Home
 from recommender.pipeline.refresher import Refresher
+from recommender.pipeline.runner import LocalRunner
 from recommender.store import open_store
 from recommender.times import DAY, HOUR
-from tasks.runners import LocalRunner
 
 NER_SAMPLE = 5_000  # posts
 

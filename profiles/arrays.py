@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
@@ -28,14 +28,15 @@ def positions(keys: Ints, wanted: Ints) -> Ints:
     """Where each of `wanted` stands in the sorted `keys`; -1 if it is not there."""
     if not len(keys):
         return np.full(len(wanted), -1)
-    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
     return np.where(keys[places] == wanted, places, -1)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """All of `range(start, start + length)`, one after another."""
-    before = np.cumsum(lengths) - lengths
-    joined: Ints = np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+    ends = lengths.cumsum()
+    joined: Ints = (starts - ends + lengths).repeat(lengths)
+    joined += np.arange(len(joined))
     return joined
 
 
@@ -44,6 +45,20 @@ def ratio(numerator: Floats | Ints | float, denominator: Floats | Ints | float) 
     zeros = np.zeros(np.broadcast(numerator, denominator).shape)
     quotient: Floats = np.divide(numerator, denominator, out=zeros, where=np.not_equal(denominator, 0))
     return quotient
+
+
+def quantile(values: Floats, part: float) -> Floats:
+    """Of each row, as a column. It equals `np.quantile`, which takes ten times as long over a single row."""
+    if not values.shape[1]:
+        return np.zeros((len(values), 1), dtype=values.dtype)
+    below, fraction = divmod((values.shape[1] - 1) * part, 1)
+    split = np.partition(values, int(below), axis=1)[:, int(below) :]
+    low = split[:, :1]
+    return low + (split[:, 1:].min(axis=1, keepdims=True) - low) * fraction if fraction else low
+
+
+def rows_of_entries(matrix: csr_array) -> Ints:
+    return np.arange(matrix.shape[0]).repeat(matrix.indptr[1:] - matrix.indptr[:-1])
 
 
 def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
@@ -78,8 +93,38 @@ def with_values(matrix: csr_array, values: Floats | Bools) -> csr_array:
     return changed
 
 
+def with_empty_row(matrix: csr_array) -> csr_array:
+    """At the end, so that the row number -1 stands for nothing."""
+    entries = (matrix.data, matrix.indices, np.append(matrix.indptr, matrix.indptr[-1]))
+    return csr_array(entries, shape=(matrix.shape[0] + 1, matrix.shape[1]))
+
+
 def row(matrix: csr_array, number: int) -> tuple[Ints, Floats]:
     """One row's columns and values; much faster than indexing."""
     number %= matrix.shape[0]
     entries = slice(matrix.indptr[number], matrix.indptr[number + 1])
     return matrix.indices[entries], matrix.data[entries]
+
+
+def transposed_product(matrix: csc_array, columns: Floats) -> Floats:
+    """(matrix @ columns)ᵀ, with each of its rows in one piece."""
+    return np.ascontiguousarray((matrix @ columns).T)
+
+
+class Narrowed:
+    """Some sparse rows, dense in the columns that they use. Products with them take half of SciPy's time, or less."""
+
+    def __init__(self, rows: csr_array) -> None:
+        """Each row's columns must be in order, so that no sum depends on the other rows."""
+        self.rows = rows
+        if rows.shape[0] == 1:
+            self._used, self._dense = rows.indices, rows.data.astype(np.float32)[:, np.newaxis]
+            return
+        is_used = np.zeros(rows.shape[1], dtype=bool)
+        is_used[rows.indices] = True
+        self._used = np.flatnonzero(is_used)
+        self._dense = np.zeros((len(self._used), rows.shape[0]), dtype=np.float32)
+        self._dense[(is_used.cumsum(dtype=np.int32) - 1)[rows.indices], rows_of_entries(rows)] = rows.data
+
+    def __matmul__(self, matrix: csr_array) -> Floats:
+        return transposed_product(matrix[self._used].T, self._dense)

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiles.arrays import Floats, Ints, ratio, scale_columns, summed, with_values
+from profiles.arrays import Floats, Ints, Narrowed, with_empty_row, with_values
+from profiles.census import Census
 from profiles.concepts import TELLING_KINDS, Kind, Vocabulary
 from profiles.mixing import rarity, unit_length
-from profiles.timeline import DAY, Timeline
+from profiles.timeline import Timeline
 
-HALF_LIFE = 14 * DAY
 DAMPING = 0.7  # the tenth post on a subject says less than the first
 ENOUGH_USERS = 30
 SIGNATURE_FROM = 0.01  # of a profile's length
@@ -36,12 +36,8 @@ class Audience:
     """concepts × users: the heavy part of each profile, which is enough to compare users."""
 
     @classmethod
-    def observe(cls, vocabulary: Vocabulary, posts: Timeline, headlines: Timeline) -> Self:
-        users, width = int(posts.authors.max(initial=-1)) + 1, len(vocabulary)
-        last = np.full(users, posts.times.min(initial=0))
-        np.maximum.at(last, posts.authors, posts.times)
-        fading = (0.5 ** ((last[posts.authors] - posts.times) / HALF_LIFE)).astype(np.float32)
-        counts = summed(posts.authors, np.arange(len(fading)), fading, (users + 1, len(fading))) @ posts.mentions
+    def of(cls, vocabulary: Vocabulary, census: Census, headlines: Timeline) -> Self:
+        (users, width), counts = census.faded.shape, with_empty_row(census.faded)
 
         # With few users, headlines tell better which concepts are rare.
         by_users = rarity(users, np.bincount(counts.indices, minlength=width + 1))
@@ -49,14 +45,14 @@ class Audience:
         rare = by_users + by_headlines * smallness(users)
         rare /= rare[-1]
 
-        profiles = _profiles(counts, rare[:-1] * vocabulary.mask(TELLING_KINDS))
+        profiles = weighted_profiles(counts, rare[:-1] * vocabulary.mask(TELLING_KINDS))
         return cls(
             vocabulary,
             counts,
             rare,
             usual=profiles.sum(axis=0) / max(users, 1),
             claims=profiles.power(2).sum(axis=0),
-            signatures=_signatures(profiles).astype(np.float32).T.tocsr(),
+            signatures=unit_length(_heavy_part(profiles)).astype(np.float32).T.tocsr(),
         )
 
     @property
@@ -65,15 +61,16 @@ class Audience:
 
     def profiles(self, counts: csr_array, kinds: Collection[Kind]) -> csr_array:
         """For any counts of concepts: damped, weighted by rarity, and at length 1."""
-        return _profiles(counts, self.rarity[:-1] * self.vocabulary.mask(kinds))
+        return weighted_profiles(counts, self.rarity[:-1] * self.vocabulary.mask(kinds))
 
-    def peers(self, profiles: csr_array, users: Ints) -> csr_array:
+    def peers(self, profiles: csr_array, users: Ints) -> Floats:
         """profiles × users: the most similar users other than oneself, with weights that sum to 1."""
-        similarity = (_signatures(profiles) @ self.signatures).toarray()
+        similarity = Narrowed(_heavy_part(profiles)) @ self.signatures
         similarity[np.arange(len(users)), users] = 0
         if self.users > PEERS:
-            similarity[similarity < np.partition(similarity, -PEERS)[:, [-PEERS]]] = 0
-        return csr_array(ratio(similarity**2, (similarity**2).sum(axis=1, keepdims=True)))
+            similarity *= similarity >= np.partition(similarity, -PEERS)[:, -PEERS, np.newaxis]
+        similarity **= 2
+        return similarity / np.maximum(similarity.sum(axis=1, keepdims=True), np.finfo(np.float32).tiny)
 
 
 def smallness(users: int) -> float:
@@ -81,9 +78,9 @@ def smallness(users: int) -> float:
     return ENOUGH_USERS / (ENOUGH_USERS + users)
 
 
-def _profiles(counts: csr_array, weights: Floats) -> csr_array:
-    return unit_length(scale_columns(with_values(counts, counts.data**DAMPING), weights))
+def weighted_profiles(counts: csr_array, weights: Floats) -> csr_array:
+    return unit_length(with_values(counts, counts.data**DAMPING * weights[counts.indices]))
 
 
-def _signatures(profiles: csr_array) -> csr_array:
-    return unit_length(with_values(profiles, profiles.data * (profiles.data >= SIGNATURE_FROM)))
+def _heavy_part(profiles: csr_array) -> csr_array:
+    return with_values(profiles, profiles.data * (profiles.data >= SIGNATURE_FROM))

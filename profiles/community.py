@@ -7,18 +7,18 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from profiles.arrays import Floats, Ints, move_columns, ratio, scale_columns, scale_rows
+from profiles.arrays import Floats, Ints, move_columns, ratio, scale_columns, scale_rows, with_empty_row
 from profiles.burst import Burst
+from profiles.census import Census, IntervalCounts
 from profiles.concepts import Concept, Kind, Mentions, Vocabulary
 from profiles.mixing import length, rarity
-from profiles.timeline import Timeline, Window, count_rows
+from profiles.timeline import Timeline, Window
 from profiles.weighting import (
     TrendWeighting,
     Weighting,
     inverse_document_frequency,
-    standard_deviation,
     summing_to_one,
     top_k,
     weigh,
@@ -47,22 +47,21 @@ class Community:
         cls, vocabulary: Vocabulary, posts: Timeline, window: Window, headlines: Timeline | None = None
     ) -> Self:
         """Count the posts. Headlines count for `burst` alone. Nothing dated now or later counts."""
-        own = posts.where(window.in_own_history(posts.authors, posts.times))
-        user_counts = count_rows(own.mentions, own.authors, int(posts.authors.max(initial=-1)) + 1)
-        user_counts = vstack([user_counts, csr_array((1, len(vocabulary)), dtype=np.int32)], format="csr")
+        headlines = headlines or posts.where(np.zeros(len(posts.times), dtype=bool))
+        return cls.of(vocabulary, Census.of(posts, window), window, headlines)
 
-        recent = posts.within(window)
-        sigma = standard_deviation(recent.mentions, recent.times)
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, census: Census, window: Window, headlines: Timeline) -> Self:
+        sigma = census.spread.standard_deviation
         sigma_hat = np.concatenate(
             [ratio(sigma[kind], sigma[kind].max(initial=0)) for kind in vocabulary.columns.values()]
         )
-        headlines = headlines or posts.where(np.zeros(len(posts.times), dtype=bool))
-        current_counts, idf, burst = _by_interval(recent, headlines.within(window), window)
-        return cls(vocabulary, user_counts, current_counts, idf, sigma_hat, burst)
+        current_counts, idf, burst = _by_interval(census.intervals, headlines, window)
+        return cls(vocabulary, with_empty_row(census.counts), current_counts, idf, sigma_hat, burst)
 
     def recounted(self, posts: Timeline, window: Window, headlines: Timeline) -> Self:
         """As `observe` would give it, where only the length of the window's intervals differs."""
-        current_counts, idf, burst = _by_interval(posts.within(window), headlines.within(window), window)
+        current_counts, idf, burst = _by_interval(IntervalCounts.of(posts, window), headlines, window)
         return replace(self, current_counts=current_counts, idf=idf, burst=burst)
 
     def user_profiles(self, users: Ints, kinds: Collection[Kind], weighting: Weighting = "tf") -> csr_array:
@@ -107,9 +106,7 @@ class Community:
         return weigh(scale_columns(counts, self.vocabulary.mask(kinds)), weighting, self.idf, self.sigma_hat)
 
 
-def _by_interval(posts: Timeline, headlines: Timeline, window: Window) -> tuple[csr_array, Floats, Burst]:
-    interval = window.interval_of(posts.times)
-    intervals = int(interval.max(initial=0)) + 1
-    n = count_rows(posts.mentions, interval, intervals)
-    idf = inverse_document_frequency(intervals, np.bincount(n.indices, minlength=n.shape[1]))
-    return n[[0]], idf, Burst.measure(posts, headlines, window)
+def _by_interval(posts: IntervalCounts, headlines: Timeline, window: Window) -> tuple[csr_array, Floats, Burst]:
+    intervals = int(np.flatnonzero(posts.active).max(initial=0)) + 1
+    idf = inverse_document_frequency(intervals, np.bincount(posts.n.indices, minlength=posts.n.shape[1]))
+    return posts.n[[0]], idf, Burst.measure(posts, IntervalCounts.of(headlines, window), window)

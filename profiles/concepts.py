@@ -16,6 +16,7 @@ Kind = Literal["entity", "hashtag", "topic", "word"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 TELLING_KINDS: tuple[Kind, ...] = ("entity", "hashtag", "word")
 """Topics are made of these, and add little to them."""
+SHORTEST_PIECE, LONGEST_PIECE = 4, 16
 
 
 class Concept(NamedTuple):
@@ -85,6 +86,10 @@ class Vocabulary:
         columns = self.find(kind, list(chain.from_iterable(texts)))
         return incidence(rows[columns >= 0], columns[columns >= 0], (len(texts), len(self)))
 
+    def words_within(self, names: Sequence[str]) -> csr_array:
+        """names × concepts: the known words in each name, such as "idaho" and "statesman" in idahostatesman."""
+        return self.mentioning("word", [_pieces(name) for name in names])
+
     def find_all(self, other: "Vocabulary") -> Ints:
         """The column here of each of the other's concepts; -1 if it has none."""
         return np.concatenate([self.find(kind, other.names[kind]) for kind in KINDS])
@@ -92,6 +97,14 @@ class Vocabulary:
     def align(self, matrix: csr_array, other: "Vocabulary") -> csr_array:
         """A matrix with the other's columns, given these instead. Concepts unknown here are left out."""
         return move_columns(matrix, self.find_all(other), len(self))
+
+
+def _pieces(name: str) -> list[str]:
+    return [
+        name[start:end]
+        for start in range(len(name))
+        for end in range(start + SHORTEST_PIECE, min(start + LONGEST_PIECE, len(name)) + 1)
+    ]
 
 
 class Found(NamedTuple):
@@ -139,7 +152,8 @@ class Mentions:
         return [self.vocabulary[column] for column in sorted(row(self.matrix, text)[0].tolist())]
 
     def take(self, texts: Ints) -> "Mentions":
-        return Mentions(self.vocabulary, self.matrix[texts])
+        """These texts, with only the concepts that they mention."""
+        return Mentions(self.vocabulary, self.matrix[texts]).compact()
 
     def together_with(self, other: "Mentions") -> "Mentions":
         """The concepts that either gives to the same texts."""

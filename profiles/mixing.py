@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiles.arrays import Floats, Ints, ratio, scale_rows
+from profiles.arrays import Floats, Ints, ratio, rows_of_entries, scale_rows
 
 
 def mix(p: csr_array, t: csr_array, d: float | Floats) -> csr_array:
@@ -17,9 +17,8 @@ def mix(p: csr_array, t: csr_array, d: float | Floats) -> csr_array:
 
 def length(vectors: csr_array) -> Floats:
     """The Euclidean length of each row."""
-    squares = csr_array((vectors.data.astype(np.float64) ** 2, vectors.indices, vectors.indptr), vectors.shape)
-    lengths: Floats = np.sqrt(squares.sum(axis=1))
-    return lengths
+    squares = np.square(vectors.data, dtype=np.float64)
+    return np.sqrt(np.bincount(rows_of_entries(vectors), squares, vectors.shape[0]))
 
 
 def unit_length(vectors: csr_array) -> csr_array:

@@ -3,7 +3,8 @@
 Profiles are the rows of a sparse matrix with one column for each concept.
 """
 
-from typing import Literal, get_args
+from dataclasses import dataclass
+from typing import Literal, Self, get_args
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -32,18 +33,34 @@ def inverse_document_frequency(intervals: int, intervals_with_concept: Ints) -> 
     return idf
 
 
-def standard_deviation(mentions: csr_array, times: Ints) -> Floats:
-    """Equation 5: σ(c) of the times of the posts that mention c; 0 for fewer than two posts.
+@dataclass(frozen=True)
+class Spread:
+    """For each concept, of the times of the posts that mention it: their number, mean and Σ (time − mean)²."""
 
-    `mentions` is posts × concepts, and `times` has one entry for each post.
-    """
-    columns, width = mentions.indices, mentions.shape[1]
-    ts = np.repeat(times.astype(np.float64), np.diff(mentions.indptr))
-    n = np.bincount(columns, minlength=width)
-    mean = ratio(np.bincount(columns, ts, width), n)
-    # Squaring the differences keeps the precision that squaring the times would lose.
-    squares = np.bincount(columns, (ts - mean[columns]) ** 2, width)
-    return np.sqrt(ratio(squares, np.maximum(n - 1, 0)))
+    n: Ints
+    mean: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, mentions: csr_array, times: Ints) -> Self:
+        """`mentions` is posts × concepts, and `times` has one entry for each post."""
+        columns, width = mentions.indices.astype(np.intp), mentions.shape[1]
+        ts = np.repeat(times.astype(np.float64), np.diff(mentions.indptr))
+        n = np.bincount(columns, minlength=width)
+        mean = ratio(np.bincount(columns, ts, width), n)
+        # Squaring the differences keeps the precision that squaring the times would lose.
+        return cls(n, mean, np.bincount(columns, (ts - mean[columns]) ** 2, width) * 1.0)
+
+    def __add__(self, other: "Spread") -> "Spread":
+        """Of both sets of posts, after Chan, Golub and LeVeque."""
+        n, gap = self.n + other.n, other.mean - self.mean
+        part = ratio(other.n, n)
+        return Spread(n, self.mean + gap * part, self.squares + other.squares + gap**2 * self.n * part)
+
+    @property
+    def standard_deviation(self) -> Floats:
+        """Equation 5: σ(c); 0 for fewer than two posts."""
+        return np.sqrt(ratio(self.squares, np.maximum(self.n - 1, 0)))
 
 
 def weigh(counts: csr_array, weighting: Weighting, idf: Floats, sigma_hat: Floats) -> csr_array:

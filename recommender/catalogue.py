@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiles.arrays import Bools, Floats, Ints, incidence, positions, summed, with_values
+from profiles.arrays import Bools, Ints, incidence, positions, summed, with_empty_row, with_values
+from profiles.timeline import fading
 from recommender.store.history import History
 from recommender.times import DAY
 
@@ -46,10 +47,12 @@ class Catalogue:
             keys=history.articles.keys[articles],
             outlet_keys=outlet_keys,
             outlets=incidence(np.arange(size), outlets, (size + 1, len(outlet_keys) + 1)),
-            concepts=incidence(np.arange(size), np.arange(size), (size + 1, size)) @ concepts,
+            concepts=with_empty_row(concepts),
             said=sharing.astype(np.float32) @ post_concepts,
             share_ages=summed(article, history.posts.users[post], ages, (size + 1, users)),
-            reposts=summed(reposts.users, reposts.authors, fading(history.at - reposts.times), (users, users)),
+            reposts=summed(
+                reposts.users, reposts.authors, fading(history.at - reposts.times, HABIT_HALF_LIFE), (users, users)
+            ),
         )
 
     def places(self, keys: list[int] | Ints) -> Ints:
@@ -66,14 +69,9 @@ class Catalogue:
     @cached_property
     def shared(self) -> csr_array:
         """users × articles, fading with age."""
-        return with_values(self.share_ages, fading(self.share_ages.data)).T.tocsr()
+        return with_values(self.share_ages, fading(self.share_ages.data, HABIT_HALF_LIFE)).T.tocsr()
 
     @cached_property
     def habits(self) -> csr_array:
         """users × outlets."""
         return self.shared @ self.outlets
-
-
-def fading(ages: Floats | Ints, half_life: float = HABIT_HALF_LIFE) -> Floats:
-    faded: Floats = 0.5 ** (np.maximum(ages, 0) / np.float64(half_life))
-    return faded

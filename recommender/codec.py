@@ -1,5 +1,11 @@
-"""Turns derived values, arrays included, into bytes or JSON and back. Nothing is ever pickled."""
+"""Turns derived values, arrays included, into bytes or JSON and back. Nothing is ever pickled.
 
+As bytes, a value is the length of a MessagePack outline, that outline, and then its arrays as they are in memory.
+A file can therefore be mapped, and only the arrays that are used are ever read.
+"""
+
+from collections.abc import Callable
+from mmap import mmap
 from typing import Any, TypeVar, get_origin
 
 import msgspec
@@ -8,57 +14,84 @@ from scipy.sparse import csr_array
 
 T = TypeVar("T")
 
+_ALIGNMENT = 64  # bytes
+_PREFIX = 8  # bytes
+
 
 class _Dense(msgspec.Struct):
     dtype: str
     shape: tuple[int, ...]
-    data: memoryview
+    data: int | bytearray
+    """Its offset after the outline or, in JSON, its content."""
 
 
 class _Sparse(msgspec.Struct):
     shape: tuple[int, int]
-    data: _Dense
-    indices: _Dense
-    indptr: _Dense
+    parts: tuple[_Dense, _Dense, _Dense]
+
+
+def to_pieces(value: object) -> list[memoryview]:
+    """To be written one after another. No array is copied."""
+    pieces: list[memoryview] = []
+
+    def place(content: memoryview) -> int:
+        offset = sum(map(len, pieces))
+        pieces.extend([content, _padding(len(content))])
+        return offset
+
+    outline = msgspec.msgpack.encode(value, enc_hook=_packer(place))
+    head = len(outline).to_bytes(_PREFIX, "little") + outline
+    return [memoryview(head), _padding(len(head)), *pieces]
 
 
 def to_bytes(value: object) -> bytes:
-    return msgspec.msgpack.encode(value, enc_hook=_pack)
+    return b"".join(to_pieces(value))
 
 
-def from_bytes(content: bytes, kind: type[T]) -> T:
-    return msgspec.msgpack.decode(content, type=kind, dec_hook=_unpack)
+def from_buffer(content: bytearray | mmap, kind: type[T]) -> T:
+    """Its arrays stay in the buffer, which must be writable: SciPy sorts in place. Damage is a ValueError."""
+    end = _PREFIX + int.from_bytes(content[:_PREFIX], "little")
+    arrays = memoryview(content)[end + len(_padding(end)) :]
+    return msgspec.msgpack.decode(memoryview(content)[_PREFIX:end], type=kind, dec_hook=_unpacker(arrays))
 
 
-def to_json_value(value: object) -> Any:
-    return msgspec.to_builtins(value, enc_hook=_pack)
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=_packer(bytearray)).decode()
 
 
-def from_json_value(value: Any, kind: type[T]) -> T:
-    return msgspec.convert(value, kind, dec_hook=_unpack)
+def from_json(text: str | bytes, kind: type[T]) -> T:
+    return msgspec.json.decode(text, type=kind, dec_hook=_unpacker(memoryview(b"")))
 
 
-def _pack(value: Any) -> _Dense | _Sparse:
-    if isinstance(value, csr_array):
-        return _Sparse(value.shape, _dense(value.data), _dense(value.indices), _dense(value.indptr))
-    if isinstance(value, np.ndarray):
-        return _dense(value)
-    raise NotImplementedError(type(value))
+def _padding(length: int) -> memoryview:
+    return memoryview(bytes(-length % _ALIGNMENT))
 
 
-def _unpack(kind: type, value: Any) -> Any:
-    if kind is csr_array:
-        sparse = msgspec.convert(value, _Sparse)
-        return csr_array((_array(sparse.data), _array(sparse.indices), _array(sparse.indptr)), sparse.shape)
-    if get_origin(kind) is np.ndarray:
-        return _array(msgspec.convert(value, _Dense))
-    raise NotImplementedError(kind)
+def _packer(keep: Callable[[memoryview], int | bytearray]) -> Callable[[Any], _Dense | _Sparse]:
+    def dense(array: np.ndarray) -> _Dense:
+        return _Dense(array.dtype.str, array.shape, keep(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data))
+
+    def pack(value: Any) -> _Dense | _Sparse:
+        if isinstance(value, csr_array):
+            return _Sparse(value.shape, (dense(value.data), dense(value.indices), dense(value.indptr)))
+        if isinstance(value, np.ndarray):
+            return dense(value)
+        raise NotImplementedError(type(value))
+
+    return pack
 
 
-def _dense(array: np.ndarray) -> _Dense:
-    return _Dense(array.dtype.str, array.shape, np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+def _unpacker(arrays: memoryview) -> Callable[[type, Any], Any]:
+    def array(dense: _Dense) -> np.ndarray:
+        content = arrays[dense.data :] if isinstance(dense.data, int) else dense.data
+        return np.frombuffer(content, dense.dtype, int(np.prod(dense.shape))).reshape(dense.shape)
 
+    def unpack(kind: type, value: Any) -> Any:
+        if kind is csr_array:
+            sparse = msgspec.convert(value, _Sparse)
+            return csr_array(tuple(map(array, sparse.parts)), sparse.shape)
+        if get_origin(kind) is np.ndarray:
+            return array(msgspec.convert(value, _Dense))
+        raise NotImplementedError(kind)
 
-def _array(dense: _Dense) -> np.ndarray:
-    # A copy, because SciPy sorts indices in place and the buffer is read-only.
-    return np.frombuffer(dense.data, dense.dtype).reshape(dense.shape).copy()
+    return unpack

@@ -8,6 +8,6 @@ def digest(*parts: str) -> int:
     return int.from_bytes(blake2b("\0".join(parts).encode(), digest_size=8).digest(), signed=True)
 
 
-def content_name(content: bytes) -> str:
+def content_name(content: bytes | bytearray | memoryview) -> str:
     """A name for a file or a Redis key."""
     return blake2b(content, digest_size=16).hexdigest()

@@ -1,18 +1,19 @@
 """The folder that holds everything an installation stores."""
 
+import os
 import shutil
 from dataclasses import dataclass
+from mmap import ACCESS_COPY, mmap
 from pathlib import Path
 from typing import TypeVar
-
-import msgspec
 
 from recommender import codec
 
 T = TypeVar("T")
 
-DERIVED_FORMAT = 3
+DERIVED_FORMAT = 4
 """Raise this when tokens, models or snapshots change in shape or meaning. They are then rebuilt."""
+DERIVED_FILES = "*.arrays"
 
 
 @dataclass(frozen=True)
@@ -62,20 +63,29 @@ class DerivedFolder:
     path: Path
 
     def names(self) -> list[str]:
-        return sorted(file.stem for file in self.path.glob("*.msgpack"))
+        return sorted(file.stem for file in self.path.glob(DERIVED_FILES))
 
-    def read(self, name: str, kind: type[T]) -> T | None:
-        """None if it is missing, or was cut short by a power failure."""
+    def read(self, name: str, kind: type[T], mapped: bool = True) -> T | None:
+        """None if it is missing or damaged. A `mapped` file stays open for as long as one of its arrays is kept."""
         try:
-            return codec.from_bytes(self.file(name).read_bytes(), kind)
-        except (FileNotFoundError, msgspec.DecodeError):
+            with self.file(name).open("rb") as file:
+                content = mmap(file.fileno(), 0, access=ACCESS_COPY) if mapped else bytearray(file.read())
+            return codec.from_buffer(content, kind)
+        except (FileNotFoundError, ValueError):
             return None
 
     def write(self, name: str, value: object) -> None:
-        """A reader sees the old value or the new one, never a part."""
+        """A reader sees the old value or the new one, never a part, even after a power failure."""
         self.path.mkdir(parents=True, exist_ok=True)
         unfinished = self.path / "unfinished"
-        unfinished.write_bytes(codec.to_bytes(value))
+        with unfinished.open("wb") as file:
+            try:
+                file.writelines(codec.to_pieces(value))
+                file.flush()
+                os.fsync(file.fileno())
+            except OSError as error:
+                unfinished.unlink()  # on a full disk, the database needs the room more
+                raise OSError(error.errno, error.strerror, str(self.path)) from None
         unfinished.replace(self.file(name))
 
     def written_at(self, name: str) -> int | None:
@@ -92,5 +102,9 @@ class DerivedFolder:
         for name in sorted(self.names(), key=lambda name: self.written_at(name) or 0)[:-count]:
             self.remove(name)
 
+    def keep_newest_folders(self, count: int) -> None:
+        for folder in sorted(self.path.glob("*/"), key=lambda folder: folder.stat().st_mtime_ns)[:-count]:
+            shutil.rmtree(folder)
+
     def file(self, name: str) -> Path:
-        return self.path / f"{name}.msgpack"
+        return self.path / f"{name}.arrays"

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array, vstack
 from profiles.arrays import Ints, distinct, incidence, positions, row, scale_columns, summed
 from profiles.audience import Audience
 from profiles.concepts import Kind
-from profiles.timeline import Timeline, count_rows
-from recommender.catalogue import Catalogue, fading
+from profiles.timeline import Timeline, count_rows, fading
+from recommender.catalogue import Catalogue
 from recommender.store.own_posts import OwnPostIndex
 from recommender.times import DAY
 

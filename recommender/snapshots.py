@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from profiles.arrays import Floats, Ints, positions
 from profiles.audience import Audience
@@ -45,6 +46,14 @@ class Pool:
         return cls(list(articles), mentions, outlook.popularity(articles).estimates.expected, keys)
 
 
+@dataclass(frozen=True)
+class SetAside:
+    """A record whose text always makes a step fail. It counts as one with no words."""
+
+    record: str
+    cause: str
+
+
 def find_users(keys: Sequence[int], user_keys: Ints, handles: dict[int, int]) -> Ints:
     """By the key of an author, or else by that of a handle."""
     users = positions(user_keys, np.array(keys, dtype=np.int64))
@@ -58,6 +67,8 @@ class Snapshot:
     settings: SnapshotSettings
     user_keys: Ints
     user_names: list[str]
+    words_in_names: csr_array
+    """users × concepts: the words in each handle, as far as its first dot or @."""
     handles: dict[int, int]
     """From the key of a handle to its user, where the author is an identifier."""
     marks: tuple[int, int]
@@ -79,6 +90,7 @@ class Snapshot:
     """The text model knows nothing dated from this time on."""
     corrections: Corrections
     outlook: Outlook
+    set_aside: list[SetAside]
 
     def community_for(self, settings: SnapshotSettings) -> Community:
         """Counted with their length of interval, so that a draft can try one with no refresh."""

@@ -1,41 +1,41 @@
-"""The Celery app: one thin task for each step of the pipeline."""
+"""The Celery app, as the home and its workers both set it up."""
 
+from collections.abc import Callable
 from typing import Any
 
-from celery import Celery, Task
+from celery import Celery
 
-from recommender.pipeline.steps import STEPS
-from recommender.times import HOUR
-from tasks.messages import Shelf, Shelved
+from recommender.times import MINUTE
+from tasks.mailroom import PREFIX, TIMEOUTS
 
-QUEUE = "trendweave"
-
-
-class Step(Task):  # type: ignore[misc]
-    def __call__(self, step_input: Any, **shared: Any) -> Any:
-        fetched = {
-            name: Shelf.at(self.app.conf.broker_url).fetch(value) if isinstance(value, Shelved) else value
-            for name, value in shared.items()
-        }
-        return self.run(step_input, **fetched)
+LONGEST_TASK = 30 * MINUTE
 
 
-def create_app(redis_url: str | None = None) -> Celery:
-    """With no Redis, the tasks can still be called in this process."""
-    app = Celery("trendweave", broker=redis_url, backend=redis_url, set_as_current=False)
+def create_app(redis_url: str) -> Celery:
+    """It has no result backend: Celery's waits for ever for a task that Redis or a killed worker has lost."""
+    app = Celery("trendweave", broker=redis_url, set_as_current=False)
     app.conf.update(
         accept_content=["json"],
-        task_default_queue=QUEUE,
-        # Steps are pure, so running one twice is harmless.
+        task_serializer="json",
+        # With these two, a busy worker takes no task that an idle one could do.
         task_acks_late=True,
         worker_prefetch_multiplier=1,
-        result_expires=HOUR,
+        task_publish_retry=False,
+        task_time_limit=LONGEST_TASK,
+        broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
+        broker_transport_options=TIMEOUTS,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_enable_remote_control=False,
+        worker_lost_wait=1,
     )
-    for step in STEPS:
-        app.task(step, name=task_name(step), base=Step, shared=False, lazy=False)
     return app
 
 
-def task_name(step: Any) -> str:
+def task_name(step: Callable[..., Any]) -> str:
     return f"trendweave.{step.__name__}"
+
+
+def queue_of(step: Callable[..., Any]) -> str:
+    """Each package has its own. Workers take from them by turns, so that no kind of work starves another."""
+    return f"{PREFIX}:{step.__module__.split('.')[1]}"

@@ -14,6 +14,7 @@ from recommender.logs import log, log_to_stderr, logs_json
 
 SECONDS_BETWEEN_LOOKS = 0.5
 SECONDS_AFTER_FAILURE = 10
+NICENESS = 10  # where cores are scarce, pages go first
 
 
 @contextmanager
@@ -46,7 +47,7 @@ def in_background(work: Callable[..., Any], *arguments: Any) -> Iterator[None]:
         supervisor.join()
 
 
-def _child(work: Callable[..., Any], arguments: tuple[Any, ...], as_json: bool) -> None:
+def begin_as_child(logs_as_json: bool) -> None:
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -54,7 +55,12 @@ def _child(work: Callable[..., Any], arguments: tuple[Any, ...], as_json: bool) 
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops this process
     threading.Thread(target=exit_with_parent, daemon=True).start()
-    log_to_stderr(as_json)
+    log_to_stderr(logs_as_json)
+
+
+def _child(work: Callable[..., Any], arguments: tuple[Any, ...], logs_as_json: bool) -> None:
+    begin_as_child(logs_as_json)
+    os.nice(NICENESS)
     try:
         work(*arguments)
     except Exception as error:

@@ -11,9 +11,10 @@ from recommender.jobs import Job
 from recommender.logs import log
 from recommender.store import Store, open_store
 from recommender.times import Moment
+from tasks.background import SECONDS_AFTER_FAILURE
 
 SECONDS_BETWEEN_LOOKS = 0.5
-NICENESS = 10
+NICENESS = 5  # more than a refresh has
 
 
 class _CancelledError(Exception):
@@ -32,6 +33,7 @@ def do_next_job(home: Home, moment: Moment, redis_url: str | None) -> None:
 def do_job(job: Job, home: Home, store: Store, moment: Moment, redis_url: str | None) -> None:
     from recommender.evaluation.studies import Study
     from recommender.pipeline.refresher import Refresher
+    from tasks.mailroom import UnavailableError
     from tasks.runners import runner_for
 
     began, facts = time.monotonic(), {"job": job.number, "kind": job.kind}
@@ -44,6 +46,10 @@ def do_job(job: Job, home: Home, store: Store, moment: Moment, redis_url: str | 
         findings = Study(job, store, Refresher(home, runner_for(redis_url)), moment, report).carry_out()
     except _CancelledError:
         log.info("Job %d was cancelled", job.number, extra={"event": "job-cancelled", **facts})
+    except UnavailableError as error:
+        store.jobs.put_back(job)
+        log.warning("Job %d waits: %s", job.number, error)
+        time.sleep(SECONDS_AFTER_FAILURE)
     except Exception as error:
         store.jobs.fail(job, cause := describe(error))
         log.error(

@@ -1,103 +1,120 @@
-"""The two ways to run the pipeline's tasks: in this process, or on workers."""
+"""The ways to run steps outside this process: on workers, or in a process that may die of them."""
 
+import multiprocessing
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, field
+from typing import Any, get_type_hints
+from uuid import uuid4
 
-import celery.exceptions
-import kombu.exceptions
-import redis
-from celery.result import AsyncResult
-
+from recommender import codec
 from recommender.errors import TrendweaveError
-from recommender.pipeline.steps import Output, Runner
-from recommender.times import MINUTE
-from tasks.app import create_app, task_name
-from tasks.messages import Shelf
+from recommender.logs import log, logs_json
+from recommender.pipeline.runner import LocalRunner, Output, Runner, StepFailedError, attempt
+from tasks.app import LONGEST_TASK, create_app, queue_of, task_name
+from tasks.background import begin_as_child
+from tasks.mailroom import HEARTBEAT, SILENCE, Mailroom, Reply, UnavailableError, naming_redis
 
 TASKS_UNDER_WAY = 16
-PATIENCE = 10  # seconds between checks that a worker is still there
-LONGEST_TASK = 30 * MINUTE
+PATIENCE = SILENCE  # seconds, for a worker or a task that has given no sign of life
+MOST_LOSSES = 3
 
 
 def runner_for(redis_url: str | None) -> Runner:
     return WorkerRunner(redis_url) if redis_url else LocalRunner()
 
 
-class LocalRunner:
-    def __init__(self) -> None:
-        self._app = create_app()
-
-    def map(self, step: Callable[..., Output], inputs: Iterable[Any], **shared: Any) -> Iterator[Output]:
-        task = self._app.tasks[task_name(step)]
-        return (task(step_input, **shared) for step_input in inputs)
+@dataclass
+class _Task:
+    step_input: str
+    id: str = field(default_factory=lambda: str(uuid4()))
+    losses: int = 0
 
 
 class WorkerRunner:
-    """A lost message fails the refresh and loses nothing: the next one finds the work still undone."""
+    """Steps change nothing, so one that seems lost is simply sent again."""
 
     def __init__(self, redis_url: str) -> None:
-        self._app = create_app(redis_url)
-        self._shelf = reachable_shelf(redis_url)
+        self._mailroom, self._app = Mailroom(redis_url), create_app(redis_url)
 
     def map(self, step: Callable[..., Output], inputs: Iterable[Any], **shared: Any) -> Iterator[Output]:
-        task = self._app.tasks[task_name(step)]
-        under_way: deque[AsyncResult] = deque()
-        with _naming_redis(), _forgetting(under_way):
-            shelved = {name: self._shelf.put(value) for name, value in shared.items()}
-            for step_input in inputs:
-                # Without `argsrepr`, people's posts would be copied into headers and logs.
-                under_way.append(task.apply_async([step_input], shelved, argsrepr="(…)", expires=LONGEST_TASK))
-                if len(under_way) == TASKS_UNDER_WAY:
-                    yield self._wait_for(under_way[0])
-                    under_way.popleft().forget()
-            while under_way:
-                yield self._wait_for(under_way[0])
-                under_way.popleft().forget()
+        under_way: deque[_Task] = deque()
+        shelved: dict[str, str] = {}
 
-    def has_worker(self) -> bool:
-        with _naming_redis():
-            return bool(self._app.control.ping(timeout=PATIENCE / 2, limit=1))
+        def shelve() -> None:
+            self.await_worker()
+            shelved.update({name: self._mailroom.shelve(value) for name, value in shared.items()})
 
-    def _wait_for(self, result: AsyncResult) -> Any:
-        deadline = time.monotonic() + LONGEST_TASK
-        while time.monotonic() < deadline:
+        def send(task: _Task) -> None:
+            # Without `argsrepr`, people's posts would be copied into headers and logs.
+            options = {"task_id": task.id, "queue": queue_of(step), "argsrepr": "(…)", "expires": LONGEST_TASK}
+            self._app.send_task(task_name(step), [task.step_input, shelved], **options)
+
+        def next_output() -> Output:
+            task = under_way[0]
+            while not (reply := self._reply_to(task, queue_of(step))):
+                if task.losses == MOST_LOSSES:
+                    raise StepFailedError(f"A task was lost {task.losses + 1} times, perhaps with its worker.")
+                log.warning("A task was lost, and is sent again", extra={"event": "task-lost", "task": task_name(step)})
+                task.losses += 1
+                shelve()
+                for lost in (one for one in under_way if one is task or not self._mailroom.knows_of(one.id)):
+                    send(lost)
+            under_way.popleft()
+            if reply.error:
+                raise (StepFailedError if reply.may_be_the_input else TrendweaveError)(reply.error)
+            return codec.from_json(bytes(reply.output), get_type_hints(step)["return"])
+
+        try:
+            with naming_redis():
+                for number, step_input in enumerate(inputs):
+                    if number == 0:
+                        shelve()
+                    under_way.append(_Task(codec.to_json(step_input)))
+                    send(under_way[-1])
+                    if len(under_way) == TASKS_UNDER_WAY:
+                        yield next_output()
+                while under_way:
+                    yield next_output()
+        finally:
+            self._mailroom.discard(shelved.values())
+
+    def await_worker(self) -> None:
+        deadline = time.monotonic() + PATIENCE
+        with naming_redis():
+            while not self._mailroom.has_worker():
+                if time.monotonic() > deadline:
+                    raise UnavailableError("No worker of this version answers. Start one with `trendweave worker`.")
+                time.sleep(HEARTBEAT / 10)
+
+    def _reply_to(self, task: _Task, queue: str) -> Reply | None:
+        """None if it is lost."""
+        last_sign = time.monotonic()
+        while not (reply := self._mailroom.await_reply(task.id, HEARTBEAT)):
+            self.await_worker()
+            if self._mailroom.knows_of(task.id) or self._mailroom.has_tasks(queue):
+                last_sign = time.monotonic()
+            elif time.monotonic() - last_sign > PATIENCE / 2:
+                break
+        return reply
+
+
+class IsolatedRunner:
+    """Slower than `LocalRunner`, but it outlives an input that crashes a step."""
+
+    def __init__(self) -> None:
+        self._pool = self._new_pool()
+
+    def map(self, step: Callable[..., Output], inputs: Iterable[Any], **shared: Any) -> Iterator[Output]:
+        for step_input in inputs:
             try:
-                value = result.get(timeout=PATIENCE, propagate=False)
-            except celery.exceptions.TimeoutError:
-                if not self.has_worker():
-                    raise TrendweaveError("No worker answers. Start one with `trendweave worker`.") from None
-                continue
-            if not result.successful():
-                raise TrendweaveError(f"A task failed on a worker: {value}")
-            return value
-        raise TrendweaveError(f"A task got no answer in {LONGEST_TASK // MINUTE} minutes. Refresh again.")
+                yield self._pool.submit(attempt, step, step_input, shared).result()
+            except BrokenProcessPool:
+                self._pool = self._new_pool()
+                raise StepFailedError("Its process was stopped, perhaps for lack of memory.") from None
 
-
-def reachable_shelf(redis_url: str) -> Shelf:
-    """Fails at once where Celery would go on retrying."""
-    if not redis_url.startswith(("redis://", "rediss://")):
-        raise TrendweaveError("A Redis URL looks like redis://localhost:6379/0.")
-    with _naming_redis():
-        shelf = Shelf.at(redis_url)
-        shelf.check()
-    return shelf
-
-
-@contextmanager
-def _naming_redis() -> Iterator[None]:
-    try:
-        yield
-    except (redis.RedisError, kombu.exceptions.OperationalError) as error:
-        raise TrendweaveError(f"Cannot use Redis: {error}") from error
-
-
-@contextmanager
-def _forgetting(results: Iterable[AsyncResult]) -> Iterator[None]:
-    try:
-        yield
-    finally:
-        for result in results:
-            result.forget()
+    def _new_pool(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), begin_as_child, (logs_json(),))

@@ -31,7 +31,7 @@ class Tokens:
     """From a trained pipeline, the place in `strings` of each token's tag: "B-ORG", "I-ORG" or "O"."""
 
     @classmethod
-    def join(cls, parts: Sequence["Tokens"]) -> "Tokens":
+    def stack(cls, parts: Sequence["Tokens"]) -> "Tokens":
         """The texts of all parts, which must come from one pipeline."""
         strings = list(dict.fromkeys(chain.from_iterable(part.strings for part in parts)))
         place = {string: number for number, string in enumerate(strings)}

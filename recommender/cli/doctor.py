@@ -85,10 +85,11 @@ def _workers(redis_url: str | None) -> Iterator[Finding]:
     from tasks.runners import WorkerRunner
 
     try:
-        if not WorkerRunner(redis_url).has_worker():
-            yield Finding("fault", "workers", "No worker answers on that Redis.", "Run `trendweave worker` with it.")
+        WorkerRunner(redis_url).await_worker()
     except TrendweaveError as error:
-        remedy = "Start Redis, or correct TRENDWEAVE_REDIS_URL. Without one, `serve` does the work itself."
+        remedy = (
+            "Redis must run at TRENDWEAVE_REDIS_URL, with a worker. Without that URL, `serve` does the work itself."
+        )
         yield Finding("fault", "workers", str(error), remedy)
 
 

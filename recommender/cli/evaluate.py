@@ -84,6 +84,7 @@ def _evaluate(
     seed: int,
     as_json: bool,
 ) -> None:
+    from recommender.evaluation.answering import answers_of
     from recommender.evaluation.contenders import line_up
     from recommender.evaluation.rounds import FEWEST_RELEVANT_IN_PAPER, PAPER_LEAKS
     from recommender.evaluation.scoreboard import DEPTH, Scoreboard
@@ -109,7 +110,7 @@ def _evaluate(
     board = Scoreboard(contenders, sorted(set(cutoffs)), seed)
     recorders: list[Scoreboard | TrecWriter] = [board, TrecWriter(trec)] if trec else [board]
     for round_ in replaying.with_progress(rounds, period):
-        answers = {contender: contender.answers(round_, max(DEPTH, *cutoffs), seed) for contender in contenders}
+        answers = answers_of(contenders, round_, max(DEPTH, *cutoffs), seed, installation.runner)
         for recorder in recorders:
             recorder.add(round_, answers)
     results = board.results()

@@ -64,7 +64,8 @@ def popularity(
         place = {article.key: number for number, article in enumerate(examples.articles)}
         placings = [(place[page], *rest) for page, *rest in installation.store.placings.of(place, at)]
         placed = Placed(*np.array(placings, dtype=np.int64).reshape(-1, 3).T)
-        rows = Experiment(examples, placed, models or [*MODELS, "auto"], repetitions, seed).rows(topic) if place else []
+        experiment = Experiment(examples, placed, models or [*MODELS, "auto"], repetitions, seed)
+        rows = experiment.rows(topic, installation.runner) if place else []
         for table in sorted({4, 6, *([8] if placings else [])} - {row.table for row in rows}):
             warn(f"No table {table} for {topic} ({counted(len(place), 'settled count')}): it needs {_NEEDS[table]}.")
         found = found or bool(rows)

@@ -12,6 +12,7 @@ import click
 from profiles.community import NOBODY
 from recommender.errors import TrendweaveError
 from recommender.home import Home
+from recommender.pipeline.runner import LocalRunner, Runner
 from recommender.ranking.readers import Reader, feedback_time, load_readers
 from recommender.records import user_key
 from recommender.settings import Settings, SnapshotSettings
@@ -58,9 +59,16 @@ class Installation:
 
     def refresher(self) -> "Refresher":
         from recommender.pipeline.refresher import Refresher
-        from tasks.runners import runner_for
 
-        return Refresher(self.home, runner_for(self.redis_url))
+        return Refresher(self.home, self.runner)
+
+    @cached_property
+    def runner(self) -> Runner:
+        if not self.redis_url:
+            return LocalRunner()
+        from tasks.runners import WorkerRunner
+
+        return WorkerRunner(self.redis_url)
 
     def user(self, snapshot: Snapshot, name: str) -> int:
         (user,) = snapshot.users([name]).tolist()

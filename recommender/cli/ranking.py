@@ -94,7 +94,7 @@ def rank(
         warn(f"The public order is given for {counted(len(unknown), 'unknown user')}, such as {unknown[0]!r}.")
     rankings = Ranker(PreparedPool(snapshot, pool_of(articles, snapshot)), settings).rank(readers)
     for name, ranking in zip(names, rankings, strict=True):
-        best = zip(ranking.articles[:top].tolist(), ranking.scores[:top].tolist(), strict=True)
+        best = zip((places := ranking.best(top)).tolist(), ranking.scores[places].tolist(), strict=True)
         if as_json:
             print_json([{"user": name, "items": [{"url": articles[n].url, "score": score} for n, score in best]}])
         else:

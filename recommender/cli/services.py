@@ -58,10 +58,10 @@ def _public_url(_context: click.Context, _option: click.Parameter, given: str | 
 def serve(installation: Installation, host: str, port: int, public_url: str | None, proxy: str, moment: Moment) -> None:
     """Serve the readers' app and the API. In the background, collect from the sources and refresh."""
     from recommender.web.site import Site
-    from tasks.runners import reachable_shelf
+    from tasks.mailroom import Mailroom
 
     if installation.redis_url:
-        reachable_shelf(installation.redis_url)
+        Mailroom(installation.redis_url)  # refuses a malformed URL; a Redis that is down must not keep readers waiting
     _serve(Site(installation.home, moment, public_url=public_url), installation.redis_url, host, port, proxy)
 
 
@@ -71,8 +71,8 @@ def demo(port: int) -> None:
     """Serve an invented community, from a temporary home of its own."""
     from recommender.demo import fill_with_demo
     from recommender.pipeline.refresher import Refresher
+    from recommender.pipeline.runner import LocalRunner
     from recommender.web.site import Site
-    from tasks.runners import LocalRunner
 
     _stop_cleanly_when_terminated()
     with TemporaryDirectory(prefix="trendweave-demo-") as folder:
@@ -89,7 +89,7 @@ def demo(port: int) -> None:
 @click.option("--concurrency", type=click.IntRange(min=1), help="Tasks at a time.  [default: one for each core]")
 @pass_installation
 def worker(installation: Installation, concurrency: int | None) -> None:
-    """Do the heavy work of refreshes that use the same Redis."""
+    """Fetch feeds, refresh and evaluate for the home that uses the same Redis."""
     from tasks.worker import work
 
     if not installation.redis_url:
@@ -124,7 +124,7 @@ def _serve(site: "Site", redis_url: str | None, host: str, port: int, proxy: str
         running.enter_context(in_background(keep_fresh, site.home, site.moment, redis_url))
         running.enter_context(in_background(do_next_job, site.home, site.moment, redis_url))
         if site.collects:
-            running.enter_context(in_background(keep_collecting, site.home))
+            running.enter_context(in_background(keep_collecting, site.home, redis_url))
         behind = f", behind {site.public_url}" if site.public_url else ""
         say(f"Trendweave is at {server.address}{behind}  (Ctrl-C stops it)")
         if first_run:

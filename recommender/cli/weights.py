@@ -73,7 +73,7 @@ def tune(
     tuning.check_fittable(settings)
     period = replaying.period_of(installation, start, end, step_hours, usual=tuning.USUAL_DAYS * DAY)
     rounds = replaying.hindsight_of(installation, period, linked).replay(settings.for_snapshot(), fitting.POOLS)
-    outcome = tuning.tune(replaying.with_progress(rounds, period), period, settings, seed)
+    outcome = tuning.tune(replaying.with_progress(rounds, period), period, settings, seed, installation.runner)
     if not outcome.checks:
         warn(f"Too little data, so the weights stay as they are. {outcome.shortage(period)} {installation.dates()}")
         return

@@ -1,18 +1,12 @@
-"""What an evaluation compares, and how each answers a round's questions."""
+"""What an evaluation compares."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, Literal, get_args
 
-import numpy as np
-
-from profiles.arrays import Ints
 from profiles.concepts import KINDS
 from profiles.weighting import TREND_WEIGHTINGS
-from recommender.evaluation.rounds import Round
-from recommender.ranking.front_page import Editor
-from recommender.ranking.ranker import Ranker
 from recommender.ranking.signals import SIGNALS
 from recommender.settings import Settings, StrategyName
 
@@ -39,25 +33,6 @@ class Contender:
         return " ".join(
             [self.strategy, *(name if value is True else f"{name}={value}" for name, value in self.varied.items())]
         )
-
-    def answers(self, round_: Round, depth: int, seed: int) -> Ints:
-        """questions × depth: places in the pool, best first, and then `NO_ARTICLE`."""
-        answers = np.full((len(round_.readers), depth), NO_ARTICLE)
-        for answer, order, seen in zip(answers, self._orders(round_, depth, seed), round_.seen, strict=True):
-            unseen = order[~seen[order]][:depth]
-            answer[: len(unseen)] = unseen
-        return answers
-
-    def _orders(self, round_: Round, depth: int, seed: int) -> Iterable[Ints]:
-        if self.settings is None:
-            return _baseline_orders(self.strategy, round_, seed)
-        ranker = Ranker(round_.prepared, self.settings)
-        rankings = ranker.rank(round_.readers)
-        if not self.varied.get("page"):
-            return (ranking.articles for ranking in rankings)
-        editor = Editor(ranker, round_.stories)
-        pages = (editor.choose(*asked, depth) for asked in zip(round_.readers, rankings, strict=True))
-        return (np.array([choice.place for choice in page], dtype=int) for page in pages)
 
 
 BASELINES = [Contender(name) for name in get_args(Baseline)]
@@ -93,15 +68,3 @@ def _swept(sweep: Sweep, settings: Settings, dial_of: str) -> list[Contender]:
                 *(contender("blend", {"without": name}, weights=settings.weights | {name: (0, 0)}) for name in SIGNALS),
                 contender("blend", {"without": "popularity"}, beta=0),
             ]
-
-
-def _baseline_orders(baseline: str, round_: Round, seed: int) -> Iterator[Ints]:
-    """Ties are broken at random, anew for each question."""
-    snapshot, pool = round_.prepared.snapshot, round_.prepared.pool
-    merit = {
-        "random": np.zeros(len(pool.articles)),
-        "newest": np.array([article.published_at for article in pool.articles]),
-        "most-shared": round_.sharers,
-    }[baseline]
-    luck = np.random.default_rng([seed, abs(snapshot.at)])
-    return (np.lexsort((luck.random(len(merit)), -merit)) for _ in round_.readers)

@@ -7,7 +7,9 @@ import numpy as np
 from scipy.optimize import minimize
 
 from profiles.arrays import Bools, Floats, Ints
+from recommender.evaluation.answering import QUESTIONS_BATCH
 from recommender.evaluation.rounds import PoolName, Round
+from recommender.pipeline.runner import Runner
 from recommender.ranking.blend import Blend
 from recommender.ranking.signals import SIGNALS, weights_of
 from recommender.ranking.signals.signal import Weights
@@ -44,28 +46,41 @@ class Cases:
         return odds / np.repeat(self.per_question(odds), self.sizes)
 
 
+@dataclass(frozen=True)
+class Sample:
+    questions: list[int]
+    settings: Settings
+    seed: int
+
+
+def draw_cases(sample: Sample, round_: Round) -> Cases:
+    blend, draws, parts = Blend(round_.prepared, sample.settings), np.random.default_rng(sample.seed), []
+    for batch in round_.prepared.batches(sample.questions):
+        relevant, part = round_.relevant[batch], min(MOST_RIVALS / len(blend.boost), 1)
+        kept = relevant | (~round_.seen[batch] & (draws.random(relevant.shape) < part))
+        values = blend.values([round_.readers[number] for number in batch])
+        *signals, boost = (
+            np.broadcast_to(own, kept.shape)[kept] for own in (*(values.get(name, 0) for name in SIGNALS), blend.boost)
+        )
+        stands_for = np.where(relevant[kept], 1, 1 / part)
+        parts.append(Cases(np.array(signals, dtype=np.float32), boost, stands_for, relevant[kept], kept.sum(axis=1)))
+    return _joined(parts)
+
+
 class Fitter:
-    def __init__(self, settings: Settings, seed: int) -> None:
-        self._settings, self._draws = settings, np.random.default_rng(seed)
+    def __init__(self, settings: Settings, seed: int, runner: Runner) -> None:
+        self._settings, self._draws, self._runner = settings, np.random.default_rng(seed), runner
         self._cases: dict[str, list[Cases]] = defaultdict(list)
         self._dial = np.array([settings.d if s.side == "personal" else 1 - settings.d for s in SIGNALS.values()])
 
     def add(self, round_: Round) -> None:
-        prepared = round_.prepared
-        blend = Blend(prepared, self._settings)
         known = [number for number, reader in enumerate(round_.readers) if reader.has_tastes]
-        for batch in prepared.batches(self._draws.permutation(known)[:MOST_QUESTIONS_PER_ROUND].tolist()):
-            relevant, part = round_.relevant[batch], min(MOST_RIVALS / len(blend.boost), 1)
-            kept = relevant | (~round_.seen[batch] & (self._draws.random(relevant.shape) < part))
-            values = blend.values([round_.readers[number] for number in batch])
-            columns = [
-                np.broadcast_to(own, kept.shape)[kept] for own in (*(values[name] for name in SIGNALS), blend.boost)
-            ]
-            stands_for = np.where(relevant[kept], 1, 1 / part)
-            cases = Cases(
-                np.array(columns[:-1], dtype=np.float32), columns[-1], stands_for, relevant[kept], kept.sum(axis=1)
-            )
-            self._cases[round_.pool_name].append(cases)
+        chosen = self._draws.permutation(known)[:MOST_QUESTIONS_PER_ROUND].tolist()
+        samples = [
+            Sample(chosen[start : start + QUESTIONS_BATCH], self._settings, int(self._draws.integers(2**31)))
+            for start in range(0, len(chosen), QUESTIONS_BATCH)
+        ]
+        self._cases[round_.pool_name] += self._runner.map(draw_cases, samples, round_=round_)
 
     def questions(self, pool: str) -> int:
         return sum(len(cases.sizes) for cases in self._cases[pool])

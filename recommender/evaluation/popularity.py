@@ -9,6 +9,7 @@ import numpy as np
 
 from profiles.arrays import Floats, Ints
 from recommender.evaluation import metrics
+from recommender.pipeline.runner import Runner
 from recommender.popularity.coverage import coverage
 from recommender.popularity.forecaster import FEWEST_EXAMPLES, Examples, Forecaster
 from recommender.popularity.paper.model import PaperModel, features, usual_terms
@@ -48,21 +49,24 @@ class Experiment:
     repetitions: int
     seed: int
 
-    def rows(self, label: str) -> list[Row]:
+    def rows(self, label: str, runner: Runner) -> list[Row]:
         """The mean of each measure. There are none if the examples span too short a time."""
-        chance, count = np.random.default_rng(self.seed), len(self.examples.shares)
         progress = Progress(f"Evaluating {label}", "repetitions", self.repetitions)
         results: dict[tuple[int, str], list[Measures]] = defaultdict(list)
-        for _ in range(self.repetitions):
-            scored = self._score(*self._windows(count // 2, count // 4, chance), chance)
-            ranked = self._rank(*self._windows(count * 3 // 10, min(RANKED_CASES, count // 2), chance), chance)
-            for table, model, measures in [*scored, *ranked]:
+        for rows in runner.map(repeat_experiment, range(self.repetitions), experiment=self):
+            for table, model, measures in rows:
                 results[table, model].append(measures)
             progress.advance(1)
         return [
             Row(table, model, {name: float(np.mean([one[name] for one in all_of])) for name in all_of[0]})
             for (table, model), all_of in sorted(results.items(), key=lambda item: item[0][0])
         ]
+
+    def once(self, chance: np.random.Generator) -> list[Row]:
+        count = len(self.examples.shares)
+        scored = self._score(*self._windows(count // 2, count // 4, chance), chance)
+        ranked = self._rank(*self._windows(count * 3 // 10, min(RANKED_CASES, count // 2), chance), chance)
+        return [*scored, *ranked]
 
     def _windows(self, train: int, test: int, chance: np.random.Generator) -> tuple[Ints, Ints]:
         """Training ends two days before the test: later counts would not be known yet."""
@@ -134,6 +138,10 @@ class Experiment:
             np.sort(np.unique(self.placed.articles[newest_first], return_index=True)[1])[:LIST_LENGTH]
         ]
         return self.placed.articles[latest], self.placed.positions[latest]
+
+
+def repeat_experiment(repetition: int, experiment: Experiment) -> list[Row]:
+    return experiment.once(np.random.default_rng([experiment.seed, repetition]))
 
 
 def _ranking_measures(grades: Ints) -> Measures:

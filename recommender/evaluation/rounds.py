@@ -16,7 +16,7 @@ from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.readers import Reader, load_readers
 from recommender.records import ARTICLE_ACTIONS, Article, user_key
 from recommender.settings import SnapshotSettings
-from recommender.snapshots import Snapshot
+from recommender.snapshots import Pool, Snapshot
 from recommender.store import Store
 from recommender.stories import group_stories
 from recommender.times import DAY, HOUR
@@ -63,7 +63,8 @@ class Round:
     """Each reader is one question."""
 
     pool_name: str
-    prepared: PreparedPool
+    snapshot: Snapshot
+    pool: Pool
     user_keys: Ints
     readers: list[Reader]
     history_lengths: Ints
@@ -75,16 +76,20 @@ class Round:
 
     @property
     def at(self) -> int:
-        return self.prepared.snapshot.at
+        return self.snapshot.at
+
+    @cached_property
+    def prepared(self) -> PreparedPool:
+        return PreparedPool(self.snapshot, self.pool)
 
     @cached_property
     def sharers(self) -> Ints:
         """Of each article, so far."""
-        return self.prepared.snapshot.catalogue.sharers(self.prepared.pool.keys)
+        return self.snapshot.catalogue.sharers(self.pool.keys)
 
     @cached_property
     def stories(self) -> Ints:
-        return group_stories(self.prepared.pool.articles, self.prepared.pool.mentions)
+        return group_stories(self.pool.articles, self.pool.mentions)
 
 
 class Hindsight:
@@ -161,8 +166,8 @@ class Hindsight:
             readers = [readers[number] for number in asked]
             feedback = np.array([sum(map(len, reader.feedback.values())) for reader in readers], dtype=int)
             lengths = self._posts_before(snapshot.at, keys[asked]) + feedback
-            prepared = PreparedPool(snapshot, pool_of(articles, snapshot))
-            yield Round(name, prepared, keys[asked], readers, lengths, relevant[asked], seen[asked])
+            pool = pool_of(articles, snapshot)
+            yield Round(name, snapshot, pool, keys[asked], readers, lengths, relevant[asked], seen[asked])
 
     def _wanted(self, snapshot: Snapshot, places: dict[int, int], until: int) -> dict[int, list[int]]:
         """By the key of a user: the places of what they shared, saved or liked from the snapshot's time on."""

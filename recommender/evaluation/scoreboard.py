@@ -120,7 +120,7 @@ def _accuracy(round_: Round, answers: Ints, cutoffs: Sequence[int]) -> dict[str,
 
 def _variety(round_: Round, first: Ints) -> dict[str, Floats]:
     """The part of the pool that is on any first screen, and the mean of 1 − cosine between two cards of one."""
-    mentions, is_card = round_.prepared.pool.mentions, first != NO_ARTICLE
+    mentions, is_card = round_.pool.mentions, first != NO_ARTICLE
     screens = incidence(np.nonzero(is_card)[0], first[is_card], round_.relevant.shape)
     words = unit_length(scale_columns(mentions.matrix, mentions.vocabulary.mask(["word"]) * 1.0))
     cards = is_card.sum(axis=1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from recommender.evaluation import tuning
+from recommender.evaluation.answering import answers_of
 from recommender.evaluation.bootstrap import Interval
 from recommender.evaluation.contenders import DIALS, Contender
 from recommender.evaluation.fitting import POOLS
@@ -119,7 +120,7 @@ class Study:
 
     def _fit(self) -> Findings:
         period, draft = self._period(), self.job.draft
-        outcome = tuning.tune(self._rounds(period), period, draft, SEED, self.job.settings)
+        outcome = tuning.tune(self._rounds(period), period, draft, SEED, self.refresher.runner, self.job.settings)
         return Findings(
             period.start,
             period.end,
@@ -138,7 +139,7 @@ class Study:
         period, contenders = self._period(), [Contender("current", self.job.settings), *drafts]
         board = Scoreboard(contenders, cutoffs, SEED)
         for round_ in self._rounds(period):
-            board.add(round_, {contender: contender.answers(round_, DEPTH, SEED) for contender in contenders})
+            board.add(round_, answers_of(contenders, round_, DEPTH, SEED, self.refresher.runner))
         return period, board.results_by_pool()
 
     def _period(self) -> Period:

@@ -20,7 +20,7 @@ class TrecWriter:
     def add(self, round_: Round, answers: dict[Contender, Ints]) -> None:
         folder = self._folder / round_.pool_name
         questions = [f"{iso(round_.at)}/{key % 2**64:016x}" for key in round_.user_keys.tolist()]
-        documents = [quote(article.url, safe="%/:?&=#@+,;") for article in round_.prepared.pool.articles]
+        documents = [quote(article.url, safe="%/:?&=#@+,;") for article in round_.pool.articles]
         relevant = np.argwhere(round_.relevant).tolist()
         self._write(folder / "qrels", [f"{questions[number]} 0 {documents[place]} 1\n" for number, place in relevant])
         for contender, own in answers.items():

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from recommender.errors import TrendweaveError
+from recommender.evaluation.answering import answers_of
 from recommender.evaluation.contenders import Contender
 from recommender.evaluation.fitting import POOLS, Fitter
 from recommender.evaluation.rounds import Period, Round
 from recommender.evaluation.scoreboard import DEPTH, Result, Scoreboard
+from recommender.pipeline.runner import Runner
 from recommender.ranking.signals import changed_weights
 from recommender.settings import Settings
 from recommender.times import iso
@@ -47,11 +49,11 @@ def check_fittable(settings: Settings) -> None:
 
 
 def tune(
-    rounds: Iterable[Round], period: Period, start: Settings, seed: int, current: Settings | None = None
+    rounds: Iterable[Round], period: Period, start: Settings, seed: int, runner: Runner, current: Settings | None = None
 ) -> Tuning:
     """The fit begins at `start`. If that is a draft, it is compared with the `current` settings all the same."""
     checked_from = period.moments[-max(round(len(period.moments) * CHECKED_PART), 1)]
-    fitter, contenders = Fitter(start, seed), list[Contender]()
+    fitter, contenders = Fitter(start, seed, runner), list[Contender]()
     board = Scoreboard(contenders, [5], seed)
     for round_ in rounds:
         if round_.at < checked_from:
@@ -62,7 +64,7 @@ def tune(
             unchanged = rival if rival.settings == start else Contender("start", start)
             contenders += [rival, unchanged, Contender("fitted", _fitted(fitter, start))]
         if fitter.questions(round_.pool_name) >= FEWEST_TO_FIT:
-            board.add(round_, {one: one.answers(round_, DEPTH, seed) for one in dict.fromkeys(contenders)})
+            board.add(round_, answers_of(list(dict.fromkeys(contenders)), round_, DEPTH, seed, runner))
     pools = [results for results in board.results_by_pool() if results[0].questions >= FEWEST_TO_CHECK]
     # Only what has gained on the later days may change.
     gained = [fit.pool for _, unfitted, fit in pools if fit.gain > unfitted.gain]

@@ -30,6 +30,10 @@ def findings(vitals: Vitals, is_served: bool, collects: bool) -> list[Finding]:
     if failed := vitals.jobs_that_are("failed"):
         problem = f"{counted(len(failed), 'job')} failed. The last said: {failed[0].error}"
         found.append(Finding("warning", "jobs", problem, "Retry or dismiss it under Admin, Health."))
+    if vitals.snapshot and (aside := vitals.snapshot.set_aside):
+        problem = f"{counted(len(aside), 'record')} cannot be read. {aside[0].record}: {aside[0].cause}"
+        remedy = "Such a record counts as one with no words, holds up nothing, and is tried again every hour."
+        found.append(Finding("warning", "records", problem, remedy))
     return sorted(found, key=lambda finding: finding.level)
 
 

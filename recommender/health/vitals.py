@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from recommender import times
-from recommender.home import Home
+from recommender.home import DERIVED_FILES, Home
 from recommender.jobs import Job, Refreshing
 from recommender.snapshots import Snapshot
 from recommender.store import Store
@@ -65,7 +65,7 @@ class Vitals:
                 jobs=jobs,
                 dates=store.dates(),
                 database_bytes=_size(home.path, f"{home.database.name}*"),
-                derived_bytes=_size(home.path, "derived/**/*.msgpack"),
+                derived_bytes=_size(home.path, f"derived/**/{DERIVED_FILES}"),
                 free_bytes=shutil.disk_usage(home.path).free,
             )
 

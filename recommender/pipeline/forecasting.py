@@ -11,6 +11,7 @@ from recommender.errors import TrendweaveError
 from recommender.home import Home
 from recommender.pipeline import steps
 from recommender.pipeline.learning import ModelCache, learning_point
+from recommender.pipeline.runner import Runner
 from recommender.popularity.counts import Counts
 from recommender.popularity.coverage import LOOKS_BACK
 from recommender.popularity.forecaster import FEWEST_EXAMPLES, Forecaster
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Trainer:
-    def __init__(self, home: Home, runner: steps.Runner) -> None:
+    def __init__(self, home: Home, runner: Runner) -> None:
         self._home, self._runner = home, runner
         self._models = ModelCache(home.derived("forecasters"), Forecaster)
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from profiles.arrays import distinct
-from recommender.home import Home
+from recommender.home import DERIVED_FILES, Home
 from recommender.pipeline.enrichment import Enricher
 from recommender.snapshots import Slot
 from recommender.store import Store
 
-_HOLDING_WORDS = ("tokens", "text-models", "snapshots", "past-snapshots")
+_HOLDING_WORDS = ("tokens", "text-models", "concepts", "snapshots", "past-snapshots")
 
 
 def forget_erased_texts(home: Home, store: Store, just_published: Slot, enricher: Enricher) -> None:
@@ -19,7 +19,7 @@ def forget_erased_texts(home: Home, store: Store, just_published: Slot, enricher
     in_use = enricher.keep_only(distinct(np.fromiter(store.text_digests(), dtype=np.int64)))
     in_use.append(just_published.folder.file(just_published.name))
     for folder in _HOLDING_WORDS:
-        for file in home.derived(folder).path.rglob("*.msgpack"):
+        for file in home.derived(folder).path.rglob(DERIVED_FILES):
             if file not in in_use and file.parent not in in_use:
                 file.unlink()
     marks.write("erasures", erasures)

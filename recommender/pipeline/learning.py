@@ -48,5 +48,10 @@ class ModelCache(Generic[Model]):
             self._latest = name, model
         return self._latest[1]
 
-    def in_use(self) -> list[Path]:
-        return [self._folder.file(self._latest[0])] if self._latest else []
+    @property
+    def name(self) -> str:
+        """Of the model that it gave last."""
+        return self._latest[0] if self._latest else "none"
+
+    def in_use(self) -> Path:
+        return self._folder.file(self.name)

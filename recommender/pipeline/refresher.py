@@ -1,12 +1,16 @@
 """Builds and publishes snapshots."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 from filelock import FileLock
 from scipy.sparse import csr_array
 
-from profiles.arrays import Bools, incidence
+from profiles.arrays import Bools, incidence, with_empty_row
+from profiles.audience import Audience
+from profiles.census import Census
+from profiles.community import Community
 from profiles.concepts import Mentions, gain_from_links
 from profiles.timeline import Timeline, Window
 from recommender.catalogue import Catalogue
@@ -18,6 +22,7 @@ from recommender.pipeline.forecasting import Trainer
 from recommender.pipeline.forgetting import forget_erased_texts
 from recommender.pipeline.language import Language
 from recommender.pipeline.own_posts import OwnTexts, posts_by_accounts
+from recommender.pipeline.runner import Runner
 from recommender.records import Post, user_key
 from recommender.settings import SnapshotSettings
 from recommender.snapshots import Pool, Slot, Snapshot
@@ -26,6 +31,8 @@ from recommender.store.history import History
 from recommender.stories import group_stories
 from recommender.times import HOUR, Moment
 
+POSTS_BATCH = 40_000
+
 
 class Refresher:
     """A snapshot depends on the facts dated before its moment, and on nothing else.
@@ -33,8 +40,8 @@ class Refresher:
     What a refresher remembers between refreshes only saves time.
     """
 
-    def __init__(self, home: Home, runner: steps.Runner) -> None:
-        self._home, self._runner = home, runner
+    def __init__(self, home: Home, runner: Runner) -> None:
+        self._home, self.runner = home, runner
         self.trainer = Trainer(home, runner)
         self._enricher: Enricher | None = None
 
@@ -62,7 +69,7 @@ class Refresher:
         enricher, texts = self._enricher_for(Language.of(settings)), StoredTexts(store, history)
         text_model, learned_before = enricher.text_model(texts)
         digests = np.concatenate([history.posts.texts[scope.posts], history.articles.texts[scope.articles]])
-        mentions = corrections.applied_to(enricher.mentions(texts, digests, text_model))
+        mentions = corrections.applied_to(enricher.mentions(texts, digests))
         post_concepts, article_concepts = (
             mentions.matrix[: scope.posts.sum()],
             mentions.matrix[scope.posts.sum() :],
@@ -74,18 +81,19 @@ class Refresher:
             history.posts.times[scope.posts],
         )
         headlines = _headlines(history, scope, article_concepts)
-        activity = steps.Activity(mentions.vocabulary, posts, headlines, window)
-        (profiles,) = self._runner.map(steps.build_profiles, [activity])
+        census = Census.total(list(self.runner.map(steps.count_posts, posts.by_authors(POSTS_BATCH), window=window)))
+        audience = Audience.of(mentions.vocabulary, census, headlines)
 
         outlook = self.trainer.outlook(store, history, history.at - settings.front_page_hours * HOUR)
         recent = store.articles.as_of(history.at, history.articles.keys[scope.recent].tolist())
         recent_concepts = Mentions(mentions.vocabulary, article_concepts[scope.recent[scope.articles]]).compact()
         newest_posts = _newest_posts(store, history)
+        user_names = [post.author_handle or post.author for post in newest_posts]
         handles = {user_key(post.author_handle): user for user, post in enumerate(newest_posts) if post.author_handle}
         catalogue = Catalogue.of(history, scope.articles, article_concepts, scope.posts, posts.mentions)
 
         own = store.own_posts.index(history.at)
-        own_mentions = corrections.applied_to(enricher.mentions(OwnTexts(store), own.texts, text_model))
+        own_mentions = corrections.applied_to(enricher.mentions(OwnTexts(store), own.texts))
         own_concepts = own_mentions.over(mentions.vocabulary)
         timelines = [
             Timeline(own_concepts, own.accounts, own.times),
@@ -96,27 +104,29 @@ class Refresher:
             revision=store.revision(),
             settings=settings,
             user_keys=history.user_keys,
-            user_names=[post.author_handle or post.author for post in newest_posts],
+            user_names=user_names,
+            words_in_names=with_empty_row(mentions.vocabulary.words_within(list(map(_own_part, user_names)))),
             handles=handles,
             marks=store.marks(),
             posts=posts.within(window),
             headlines=headlines.within(window),
-            community=profiles.community,
-            audience=profiles.audience,
+            community=Community.of(mentions.vocabulary, census, window, headlines),
+            audience=audience,
             catalogue=catalogue,
             own=OwnProfiles.of(own, own_concepts, catalogue, history.user_keys),
-            diaries=Diaries.of(timelines, profiles.audience),
+            diaries=Diaries.of(timelines, audience),
             recent=Pool.of(recent, recent_concepts, outlook),
             stories=group_stories(recent, recent_concepts),
             text_model=text_model,
             learned_before=learned_before,
             corrections=corrections,
             outlook=outlook,
+            set_aside=enricher.quarantine.report(store, history, own.texts),
         )
 
     def _enricher_for(self, language: Language) -> Enricher:
         if self._enricher is None or self._enricher.language != language:
-            self._enricher = Enricher(self._home, self._runner, language)
+            self._enricher = Enricher(self._home, self.runner, language)
         return self._enricher
 
 
@@ -152,3 +162,7 @@ def _newest_posts(store: Store, history: History) -> list[Post]:
     newest = np.zeros(len(history.user_keys), dtype=int)
     np.maximum.at(newest, history.posts.users, np.arange(len(history.posts.users)))
     return store.posts.numbered(history.posts.numbers[newest].tolist())
+
+
+def _own_part(handle: str) -> str:
+    return re.split("[.@]", handle.removeprefix("@").lower())[0][:40]

@@ -2,24 +2,35 @@
 
 Each side is a weighted sum of signals. The score is the logarithm of how likely the reader is to want
 the article, give or take a constant, so the last term is the same boost as in `boosted`.
+
+No sum here goes through BLAS, whose last digit depends on where in an array a number stands.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from profiles.arrays import Bools, Floats, Ints
+from profiles.arrays import Floats, Ints, quantile
 from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.readers import Reader
 from recommender.ranking.reasons import MOST_REASONS, Explanation
 from recommender.ranking.signals import SIGNALS, weights_of
-from recommender.ranking.tastes import Tastes
+from recommender.ranking.signals.signal import Subject
 from recommender.settings import Settings
 
 BEST = 0.99  # a quantile
 FEW = 50  # articles
+SAMPLE = 250  # articles, to tell what is usual
 WORTH_SAYING = 0.15  # of the largest term
+
+
+class _Sums(NamedTuple):
+    """With each set of weights."""
+
+    unshared: Floats
+    circulating: Floats
 
 
 class Blend:
@@ -28,70 +39,96 @@ class Blend:
         self._personal, candidates = prepared.personal_values(settings), prepared.candidates(settings)
         public = {name: kind(candidates, settings) for name, kind in SIGNALS.items() if kind.side == "public"}
         self._signals = self._personal.signals | public
-        self._public = {name: signal.values(Tastes((), candidates)) for name, signal in public.items()}
+        self._public = {name: signal.values(self._personal.nobody) for name, signal in public.items()}
         self._circulating = candidates.circulating
-        self.boost = np.log1p(settings.beta * prepared.popularity)
+        self._circulating_places = np.flatnonzero(self._circulating)
+        self.boost = np.log1p(settings.beta * prepared.popularity).astype(np.float32)
+        self._public_sums = self._weighted(self._public, self.boost.shape)
+        self._assess = lru_cache(maxsize=2)(self._sums_and_level)  # explaining follows scoring
 
     def values(self, readers: Sequence[Reader]) -> dict[str, Floats]:
-        """By signal: readers × articles, or just articles where all readers have the same."""
+        """By signal: readers × articles, or just articles where all have the same. Some that are all 0 are left out."""
         return self._personal.of(tuple(readers))[1] | self._public
 
     def scores(self, readers: Sequence[Reader]) -> list[Floats]:
-        return [self._sum(readers, self._circulating) + self._level(readers) + self.boost]
+        sums, level = self._assess(tuple(readers))
+        return [np.where(self._circulating, sums.circulating + level, sums.unshared) + self.boost]
 
     def explain(self, reader: Reader, places: Ints) -> list[Explanation]:
-        tastes, _ = self._personal.of((reader,))
-        values = {name: own.ravel() for name, own in self.values([reader]).items()}
-        terms = {name: term[0] for name, term in self._terms([reader], self._circulating)}
+        values, count = self.values([reader]), len(places)
+        names, d = list(values), float(self._dials([reader])[0, 0])
+        wanted = np.concatenate([places, np.arange(0, len(self.boost), len(self.boost) // SAMPLE + 1)])
+        own = np.array([value.ravel()[wanted] for value in values.values()])
+        weights = np.array([self._weights[name] for name in names], dtype=float)
+        weights *= [[1 - d if name in self._public else d] for name in names]
+        terms = own * weights[:, self._circulating[wanted].view(np.int8)]
+
         # What most articles have is no reason for this one.
-        usual = {name: float(np.median(term)) if len(term) else 0.0 for name, term in terms.items()}
-        others = {"level": self._level([reader])[0], "popularity": self.boost}
-        explanations = []
-        for place in places.tolist():
-            own = {name: float(term[place]) for name, term in (terms | others).items() if term[place]}
-            telling = [name for name in terms if name in own and values[name][place] > SIGNALS[name].telling]
-            reasons = self._reasons(tastes, place, {name: own[name] - usual[name] for name in telling})
-            explanations.append(Explanation(own, reasons))
-        return explanations
+        leads = terms[:, :count] - quantile(terms[:, count:], 0.5)
+        is_telling = (terms[:, :count] != 0) & (own[:, :count] > [[SIGNALS[name].telling] for name in names])
+        leads[~is_telling] = -np.inf
+        by_lead = np.argsort(-leads, axis=0, kind="stable")
 
-    def _terms(self, readers: Sequence[Reader], circulating: Bools | bool) -> Iterator[tuple[str, Floats]]:
-        """readers × articles for each signal. A reader of whom nothing is known gets the public order."""
-        d = np.array([[reader.dial(self._settings.d) if reader.has_tastes else 0.0] for reader in readers])
-        for name, values in self.values(readers).items():
-            weights = np.where(circulating, self._weights[name].circulating, self._weights[name].unshared)
-            yield name, (d if SIGNALS[name].side == "personal" else 1 - d) * weights * values
+        subject, level = Subject(self._personal.of((reader,))[0]), self._assess((reader,))[1][0, 0]
+        all_terms = np.vstack([terms[:, :count], level * self._circulating[places], self.boost[places]])
+        return [
+            Explanation(
+                {name: term for name, term in zip([*names, "level", "popularity"], own_terms, strict=True) if term},
+                self._reasons(subject, place, [(names[n], lead[n]) for n in order[:telling]]),
+            )
+            for place, own_terms, lead, order, telling in zip(
+                *(part.tolist() for part in (places, all_terms.T, leads.T, by_lead.T, is_telling.sum(axis=0))),
+                strict=True,
+            )
+        ]
 
-    def _sum(self, readers: Sequence[Reader], circulating: Bools | bool) -> Floats:
-        return np.asarray(sum(term for _, term in self._terms(readers, circulating)))
+    def _dials(self, readers: Sequence[Reader]) -> Floats:
+        """A reader of whom nothing is known gets the public order."""
+        return np.array([[reader.dial(self._settings.d) * reader.has_tastes] for reader in readers], dtype=np.float32)
 
-    def _level(self, readers: Sequence[Reader]) -> Floats:
-        """readers × articles: what puts circulating articles on the scale of unshared ones.
+    def _weighted(self, values: dict[str, Floats], shape: tuple[int, ...]) -> _Sums:
+        sums, term = _Sums(np.zeros(shape, np.float32), np.zeros(shape, np.float32)), np.empty(shape, np.float32)
+        for name, own in values.items():
+            for total, weight in zip(sums, self._weights[name], strict=True):
+                if weight:
+                    total += np.multiply(own, weight, out=term)
+        return sums
+
+    def _sums_and_level(self, readers: tuple[Reader, ...]) -> tuple[_Sums, Floats]:
+        d = self._dials(readers)
+        sums = self._weighted(self._personal.of(readers)[1], (len(readers), len(self.boost)))
+        for personal, public in zip(sums, self._public_sums, strict=True):
+            personal *= d
+            personal += (1 - d) * public
+        return sums, self._level(readers, sums)
+
+    def _level(self, readers: tuple[Reader, ...], sums: _Sums) -> Floats:
+        """readers × 1: what puts circulating articles on the scale of unshared ones.
 
         The snapshot's own circulating articles are scored with both sets of weights, and the best are made to agree.
         A few cannot swamp a page, so they keep most of the lead that being shared gives them.
         """
-        if not (self._circulating.any() and (known := self._recent._circulating).any()):
-            return np.zeros((len(readers), len(self.boost)))
-        as_unshared, as_circulating = (
-            np.quantile(self._recent._sum(readers, kind)[:, known], BEST, axis=1, keepdims=True)
-            for kind in (False, True)
-        )
-        level: Floats = (as_unshared - as_circulating) * known.sum() / (known.sum() + FEW) * self._circulating
-        return level
+        if not len(known := self._circulating_places):
+            return np.zeros((len(readers), 1), dtype=np.float32)
+        if self._prepared.recent is not self._prepared:
+            return self._recent._assess(readers)[1]
+        as_unshared, as_circulating = (quantile(own.take(known, axis=1), BEST) for own in sums)
+        return (as_unshared - as_circulating) * (len(known) / (len(known) + FEW))
 
     @cached_property
     def _recent(self) -> "Blend":
-        return self if self._prepared.recent is self._prepared else Blend(self._prepared.recent, self._settings)
+        return Blend(self._prepared.recent, self._settings)
 
-    def _reasons(self, tastes: Tastes, place: int, lead: dict[str, float]) -> list[str]:
-        reasons: list[str] = []
-        for name in sorted(lead, key=lambda name: -lead[name]):
-            if len(reasons) == MOST_REASONS or (reasons and lead[name] <= WORTH_SAYING * max(lead.values())):
+    def _reasons(self, subject: Subject, place: int, leads: list[tuple[str, float]]) -> list[str]:
+        """From the telling signals, with the largest lead first."""
+        reasons: dict[str, str] = {}
+        for name, lead in leads:
+            if len(reasons) == MOST_REASONS or (reasons and lead <= WORTH_SAYING * leads[0][1]):
                 break
-            reason = self._signals[name].reason(tastes, place)
-            # One "Shared by" is enough.
-            if reason and not any(said.split()[:2] == reason.split()[:2] for said in reasons):
-                reasons.append(reason)
-        if self._settings.beta and len(reasons) < MOST_REASONS:
-            reasons += self._prepared.popularity_reasons(place)
-        return reasons or ["Recent news"]
+            signal = self._signals[name]
+            if (opening := signal.opening or name) not in reasons and (reason := signal.reason(subject, place)):
+                reasons[opening] = reason
+        said = list(reasons.values())
+        if self._settings.beta and len(said) < MOST_REASONS:
+            said += self._prepared.popularity_reasons(place)
+        return said or ["Recent news"]

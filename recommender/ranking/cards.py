@@ -1,15 +1,15 @@
 """A pool as stories, and a story as a card."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from profiles.arrays import Bools, Ints, row
+from profiles.arrays import Bools, Ints, incidence, positions, row
 from recommender.ranking.candidates import Candidates
+from recommender.ranking.entries import Entries
 from recommender.ranking.headlines import headline
 from recommender.ranking.ranker import Ranking
 from recommender.ranking.readers import Reader
@@ -64,15 +64,24 @@ class Stories:
 
     def __init__(self, candidates: Candidates, numbers: Ints) -> None:
         self.candidates, self._pool, self._numbers = candidates, candidates.pool, numbers
+        self._by_key = np.argsort(self._pool.keys)
+        self._keys = self._pool.keys[self._by_key]
+        self._versions = incidence(numbers, np.arange(len(numbers)), (len(numbers), len(numbers)))
+        self._heads: dict[int, tuple[str, int, list[str]]] = {}
 
-    def with_any(self, keys: Collection[int]) -> Bools:
+    def with_any(self, keys: Collection[int] | Ints) -> Bools:
         """Every version of the stories that have one of these articles."""
-        return self.whole(np.isin(self._pool.keys, np.array(list(keys), dtype=np.int64)))
+        found = positions(self._keys, np.fromiter(keys, dtype=np.int64))
+        return self.whole(self._by_key[found[found >= 0]])
 
     def whole(self, articles: Bools | Ints) -> Bools:
         chosen = np.zeros(len(self._numbers), dtype=bool)
-        chosen[self._numbers[articles]] = True
-        return chosen[self._numbers]
+        chosen[(Entries.picking(self._numbers[articles]) @ self._versions).columns] = True
+        return chosen
+
+    def versions(self, place: int) -> Ints:
+        """With the article itself."""
+        return row(self._versions, self._numbers[place])[0]
 
     def leads(self, order: Ints) -> Ints:
         """The first version of each story."""
@@ -94,31 +103,36 @@ class Stories:
         return unwanted
 
     def shared(self, reader: Reader) -> Bools:
-        own, _ = row(self.candidates.snapshot.own.shared, reader.own)
-        return self.whole(row(self._shared, reader.user)[0]) | self.with_any(self.candidates.catalogue.keys[own])
+        catalogue, own = self.candidates.catalogue, self.candidates.snapshot.own
+        places = np.concatenate([row(catalogue.shared, reader.user)[0], row(own.shared, reader.own)[0]])
+        return self.with_any(catalogue.keys[places])
 
-    def cards(self, leads: Sequence[int] | Ints, order: Ints) -> list[Card]:
+    def cards(self, leads: Ints, order: Ints) -> list[Card]:
         """Their versions are taken from the `order`."""
-        articles, stories, cards = self._pool.articles, self._numbers[order], []
-        for place in leads:
-            story = order[stories == self._numbers[place]].tolist()
-            sharers, ages = row(self.candidates.share_ages, place)
-            first = sharers[np.argsort(-ages, kind="stable")[:NAMED_SHARERS]]
-            cards.append(
-                Card(
-                    articles[place],
-                    headline(articles[place].title, self._pool.mentions.concepts(place)),
-                    [articles[other] for other in story if other != place],
-                    len(sharers),
-                    [self.candidates.snapshot.user_names[user] for user in first],
-                )
-            )
+        return self._cards(leads, order, [None] * len(leads), [Explanation({}, [])] * len(leads))
+
+    def ranked_cards(self, leads: Ints, wanted: Bools, ranking: Ranking, whys: Sequence[Explanation]) -> list[Card]:
+        """Their versions are the `wanted` ones."""
+        order = ranking.best(among=self.whole(leads) & wanted)
+        return self._cards(leads, order, ranking.scores[leads].tolist(), whys)
+
+    def _cards(
+        self, leads: Ints, order: Ints, scores: Sequence[float | None], whys: Sequence[Explanation]
+    ) -> list[Card]:
+        articles, order, versions, cards = self._pool.articles, order[self.whole(leads)[order]], defaultdict(list), []
+        for place, story in zip(order.tolist(), self._numbers[order].tolist(), strict=True):
+            versions[story].append(place)
+        for place, story, score, why in zip(leads.tolist(), self._numbers[leads].tolist(), scores, whys, strict=True):
+            title, sharers, first_sharers = self._head(place)
+            others = [articles[other] for other in versions[story] if other != place]
+            cards.append(Card(articles[place], title, others, sharers, first_sharers, score, why))
         return cards
 
-    def ranked_cards(self, leads: Ints, order: Ints, ranking: Ranking, whys: Sequence[Explanation]) -> list[Card]:
-        cards = zip(self.cards(leads, order), ranking.scores_of(leads), whys, strict=True)
-        return [replace(card, score=score, why=why) for card, score, why in cards]
-
-    @cached_property
-    def _shared(self) -> csr_array:
-        return self.candidates.share_ages.T.tocsr()
+    def _head(self, place: int) -> tuple[str, int, list[str]]:
+        """What is the same on every reader's card: the headline, the number of sharers, and the first of them."""
+        if place not in self._heads:
+            sharers, ages = row(self.candidates.share_ages, place)
+            first = sharers[np.argsort(-ages, kind="stable")[:NAMED_SHARERS]].tolist()
+            title = headline(self._pool.articles[place].title, self._pool.mentions.concepts(place))
+            self._heads[place] = title, len(sharers), [self.candidates.snapshot.user_names[user] for user in first]
+        return self._heads[place]

@@ -11,7 +11,7 @@ from profiles.arrays import Floats, Ints
 from profiles.concepts import KINDS, Concept
 from profiles.corrections import folded
 from profiles.timeline import Window, count_rows
-from profiles.weighting import standard_deviation
+from profiles.weighting import Spread
 from recommender.snapshots import Snapshot
 from recommender.times import DAY
 
@@ -66,7 +66,7 @@ class Chronicle:
     def life_spans(self) -> tuple[dict[str, Floats], dict[str, Floats]]:
         """Equation 5's σ of each concept, in seconds: by kind and, for entities that have one, by type."""
         mentions = vstack([timeline.mentions for timeline in self._timelines], format="csr")
-        sigmas = standard_deviation(mentions, np.concatenate([timeline.times for timeline in self._timelines]))
+        sigmas = Spread.of(mentions, np.concatenate([one.times for one in self._timelines])).standard_deviation
         mentioned = self._totals() > 0
         by_kind = {str(kind): sigmas[own][mentioned[own]] for kind, own in self._vocabulary.columns.items()}
         columns, types = defaultdict(list), self._snapshot.text_model.names.types

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from profiles.arrays import Ints
+from profiles.arrays import Bools, Ints, quantile
 from recommender.ranking.cards import Card, Stories
 from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.ranker import Ranker, Ranking
@@ -18,6 +18,7 @@ from recommender.settings import Settings
 from recommender.snapshots import Snapshot
 
 SCREEN = 10  # cards
+DEPTH = 10  # articles for each card
 DISLIKED = 0.005  # a squared cosine
 DISCOVERY = "Something different from your usual"
 
@@ -32,6 +33,7 @@ class Editor:
         self.ranker, self._settings = ranker, ranker.settings
         self._story_numbers, self._candidates = stories, ranker.prepared.candidates(ranker.settings)
         self.stories = Stories(self._candidates, stories)
+        self._public_reasons: dict[int, str] = {}
 
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Editor":
@@ -47,59 +49,69 @@ class Editor:
     def front_page(self, reader: Reader, size: int, seen: Collection[int] = ()) -> list[Card]:
         """It goes on from the pages that had the articles `seen`, even if those came from another snapshot."""
         (ranking,) = self.ranker.rank([reader])
-        wanted = self._wanted(reader, ranking, seen)
-        choices = self._choose(reader, wanted, size)
+        wanted = self._wanted(reader, seen)
+        choices = self._choose(reader, ranking, wanted, size)
         places = np.array([place for place, _ in choices], dtype=int)
-        public_reasons = self._public_reasons([place for place, for_discovery in choices if for_discovery])
         whys = [
-            Explanation(why.terms, [DISCOVERY, public_reasons[place]]) if for_discovery else why
+            Explanation(why.terms, [DISCOVERY, self._public_reason(place)]) if for_discovery else why
             for (place, for_discovery), why in zip(choices, self.ranker.strategy.explain(reader, places), strict=True)
         ]
         return self.stories.ranked_cards(places, wanted, ranking, whys)
 
     def choose(self, reader: Reader, ranking: Ranking, size: int) -> list[Choice]:
-        return self._choose(reader, self._wanted(reader, ranking), size)
-
-    def _choose(self, reader: Reader, wanted: Ints, size: int) -> list[Choice]:
-        """The next card is always the best story that the last nine cards leave room for."""
-        leads = self.stories.leads(wanted)
-        discoveries = self._discoveries(reader, leads)
-        crowd = Crowd(self.ranker.prepared.traits, self._settings.most_alike)
-        choices: list[Choice] = []
-        for number in range(min(size, len(leads))):
-            due = (number + 1) * self._settings.discovery // SCREEN > number * self._settings.discovery // SCREEN
-            for_discovery = due and bool((crowd.objections[discoveries] == 0).any())
-            queue = discoveries if for_discovery else leads
-            choices.append(Choice(int(queue[crowd.objections[queue].argmin()]), for_discovery))
-            crowd.enter(choices[-1].place)
-            if len(choices) >= SCREEN:
-                crowd.leave(choices[-SCREEN].place)
-        return choices
-
-    def _wanted(self, reader: Reader, ranking: Ranking, seen: Collection[int] = ()) -> Ints:
-        """To have shared or opened one version is to be done with the story."""
-        stories = self.stories
-        hidden = stories.unwanted(reader) | stories.shared(reader) | stories.with_any([*reader.given("open"), *seen])
-        wanted: Ints = ranking.articles[~hidden[ranking.articles]]
-        return wanted
-
-    def _discoveries(self, reader: Reader, leads: Ints) -> Ints:
-        """The half of the stories that fit the reader's profile least, in everyone's order."""
-        mixes = self._settings.strategy not in ("user", "trend") and 0 < reader.dial(self._settings.d) < 1
-        if not (mixes and reader.has_tastes and len(leads) > SCREEN):
-            return leads[:0]
-        candidates, (tastes, _) = self._candidates, self.ranker.prepared.personal_values(self._settings).of((reader,))
-        (fit,) = candidates.vectors.dot(tastes.profiles)
-        rest = leads[SCREEN:]
-        if reader.given("less"):
-            rest = rest[LessLikeThis(candidates, self._settings).amounts(tastes)[0, rest] < DISLIKED]
-        discoveries: Ints = self.public_order[np.isin(self.public_order, rest[fit[rest] <= np.median(fit)])]
-        return discoveries
-
-    def _public_reasons(self, places: list[int]) -> dict[int, str]:
-        explanations = self.ranker.strategy.explain(EVERYONE, np.array(places)) if places else []
-        return {place: why.reasons[0] for place, why in zip(places, explanations, strict=True)}
+        return self._choose(reader, ranking, self._wanted(reader), size)
 
     @cached_property
     def public_order(self) -> Ints:
-        return next(self.ranker.rank([EVERYONE])).articles
+        return next(self.ranker.rank([EVERYONE])).best()
+
+    @cached_property
+    def _public_leads(self) -> Ints:
+        return self.stories.leads(self.public_order)
+
+    def _wanted(self, reader: Reader, seen: Collection[int] = ()) -> Bools:
+        """To have shared or opened one version is to be done with the story."""
+        stories = self.stories
+        return ~(stories.unwanted(reader) | stories.shared(reader) | stories.with_any([*reader.given("open"), *seen]))
+
+    def _choose(self, reader: Reader, ranking: Ranking, wanted: Bools, size: int, depth: int = 0) -> list[Choice]:
+        """The next card is always the best story that the last nine cards leave room for.
+
+        The best few articles nearly always have that, so the others are sorted only when they do not.
+        """
+        best = ranking.best(depth := depth or DEPTH * max(size, SCREEN), wanted)
+        leads, discovery = self.stories.leads(best), self._settings.discovery
+        discoveries = self._discoveries(reader, leads, wanted)
+        crowd = Crowd(self.ranker.prepared.traits, self._settings.most_alike, SCREEN - 1)
+        choices: list[Choice] = []
+        for number in range(size):
+            is_due = (number + 1) * discovery // SCREEN > number * discovery // SCREEN
+            place, objections = crowd.least_objected(discoveries if is_due else leads)
+            if is_due and objections:
+                is_due, (place, objections) = False, crowd.least_objected(leads)
+            if len(best) == depth and (objections or len(leads) <= SCREEN):
+                return self._choose(reader, ranking, wanted, size, depth * DEPTH)
+            if objections == np.inf:
+                break
+            choices.append(Choice(place, is_due))
+            crowd.enter(place)
+            crowd.objections[self.stories.versions(place)] = np.inf
+        return choices
+
+    def _discoveries(self, reader: Reader, leads: Ints, wanted: Bools) -> Ints:
+        """Of the stories as everyone gets them, those that fit the reader's profile less than most articles."""
+        mixes = self._settings.strategy not in ("user", "trend") and 0 < reader.dial(self._settings.d) < 1
+        if not (mixes and reader.has_tastes and len(leads) > SCREEN):
+            return leads[:0]
+        tastes, _ = self.ranker.prepared.personal_values(self._settings).of((reader,))
+        (unusual,) = tastes.fit <= quantile(tastes.fit, 0.5)
+        unusual &= wanted & ~self.stories.whole(leads[:SCREEN])
+        if reader.given("less"):
+            unusual &= LessLikeThis(self._candidates, self._settings).amounts(tastes)[0] < DISLIKED
+        return self._public_leads.compress(unusual[self._public_leads])
+
+    def _public_reason(self, place: int) -> str:
+        if place not in self._public_reasons:
+            (why,) = self.ranker.strategy.explain(EVERYONE, np.array([place]))
+            self._public_reasons[place] = why.reasons[0]
+        return self._public_reasons[place]

@@ -16,6 +16,7 @@ from recommender.ranking.reasons import Explanation, named
 from recommender.settings import Settings
 
 WORTH_SAYING = 0.1  # of the score
+DECIMALS = 10  # beyond these, equal scores differ by the order in which they were summed
 
 
 class Terms(NamedTuple):
@@ -68,7 +69,7 @@ class Mix:
         self._boost = prepared.popularity * (settings.beta if settings.strategy == "boosted" else 0)
 
     def scores(self, readers: Sequence[Reader]) -> list[Floats]:
-        return [match.cosines(readers) * (1 + self._boost) for match in self._matches]
+        return [(match.cosines(readers) * (1 + self._boost)).round(DECIMALS) for match in self._matches]
 
     def explain(self, reader: Reader, places: Ints) -> list[Explanation]:
         terms = (match.terms(reader, places) for match in self._matches)

@@ -6,12 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from profiles.arrays import Bools
-from profiles.concepts import Vocabulary
 
-SHORTEST_WORD, LONGEST_WORD = 4, 16
 REMEMBERED_PHRASES = 1_000
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _ACRONYM = re.compile("[A-Z]{2,3}")  # in lower case, US and WHO are other words
@@ -53,16 +50,3 @@ def _in_either_number(phrase: str) -> str:
     if stem := re.fullmatch(r"(.+(?:x|ss|ch|sh))(?:es)?", phrase):
         return f"{re.escape(stem[1])}(?:es?)?"
     return re.escape(phrase.removesuffix("s") if len(phrase) > 3 else phrase) + "s?"
-
-
-def words_within(names: Sequence[str], vocabulary: Vocabulary) -> csr_array:
-    """names × concepts: the known words in each name, such as "idaho" and "statesman" in idahostatesman."""
-    return vocabulary.mentioning("word", [_pieces(name) for name in names])
-
-
-def _pieces(name: str) -> list[str]:
-    return [
-        name[start:end]
-        for start in range(len(name))
-        for end in range(start + SHORTEST_WORD, min(start + LONGEST_WORD, len(name)) + 1)
-    ]

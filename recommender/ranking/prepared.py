@@ -10,7 +10,7 @@ from profiles.arrays import Floats, Ints
 from profiles.concepts import Kind
 from recommender.popularity.outlook import percentile
 from recommender.ranking.candidates import Candidates
-from recommender.ranking.readers import Reader
+from recommender.ranking.readers import EVERYONE, Reader
 from recommender.ranking.signals import SIGNALS
 from recommender.ranking.tastes import Tastes
 from recommender.ranking.variety import Traits
@@ -30,12 +30,15 @@ class PersonalValues:
     def __init__(self, candidates: Candidates, settings: Settings) -> None:
         self.candidates = candidates
         self.signals = {name: kind(candidates, settings) for name, kind in SIGNALS.items() if kind.side == "personal"}
+        self.nobody = Tastes((EVERYONE,), candidates)
         # A front page asks for its reader and for everyone, by turns.
         self.of = lru_cache(maxsize=2)(self._of)
 
     def _of(self, readers: tuple[Reader, ...]) -> tuple[Tastes, dict[str, Floats]]:
+        if not any(reader.has_tastes for reader in readers):
+            return self.nobody, {}
         tastes = Tastes(readers, self.candidates)
-        return tastes, {name: signal.values(tastes) for name, signal in self.signals.items()}
+        return tastes, {name: one.values(tastes) for name, one in self.signals.items() if one.applies_to(tastes)}
 
 
 class PreparedPool:
@@ -78,6 +81,11 @@ class PreparedPool:
             for article, shares in zip(self.pool.articles, self.pool.shares.tolist(), strict=True)
         ]
         return np.array(sorted(range(len(merits)), key=merits.__getitem__), dtype=int)
+
+    @cached_property
+    def last_resort(self) -> Floats:
+        """That order as merits, no two of them equal."""
+        return -np.argsort(self.otherwise).astype(np.float32)
 
     def batches(self, readers: Sequence[Asker]) -> Iterator[Sequence[Asker]]:
         at_once = min(

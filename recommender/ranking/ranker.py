@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from profiles.arrays import Floats, Ints
+from profiles.arrays import Bools, Floats, Ints
 from recommender.ranking.blend import Blend
 from recommender.ranking.paper import Mix
 from recommender.ranking.prepared import PreparedPool
@@ -13,18 +13,34 @@ from recommender.ranking.readers import Reader
 from recommender.ranking.reasons import Explanation
 from recommender.settings import Settings
 
-DECIMALS = 10  # beyond these, equal scores differ by the order in which they were summed
-
 
 class Ranking(NamedTuple):
-    articles: Ints
-    """Places in the pool, best first."""
-    scores: Floats
+    """One reader's. Articles are places in the pool, and only those that are asked for get sorted."""
 
-    def scores_of(self, places: Ints) -> list[float]:
-        by_place = np.empty(len(self.scores))
-        by_place[self.articles] = self.scores
-        return by_place[places].tolist()
+    merits: list[Floats]
+    """The scores, and then what breaks their ties."""
+
+    @property
+    def scores(self) -> Floats:
+        return self.merits[0]
+
+    def best(self, count: int | None = None, among: Bools | None = None) -> Ints:
+        """Best first."""
+        tied = np.arange(len(self.scores)) if among is None else among.nonzero()[0]
+        chosen, room = [], len(tied) if count is None else count
+        for merit in self.merits:
+            if len(tied) <= room:
+                break
+            own = merit if len(tied) == len(merit) else merit[tied]
+            least = np.partition(own, -room)[-room]
+            (reaching,) = (own >= least).nonzero()
+            is_above = own[reaching] > least
+            chosen.append(tied[reaching[is_above]])
+            tied, room = tied[reaching[~is_above]], room - len(chosen[-1])
+        return self.ordered(np.concatenate([*chosen, tied]))
+
+    def ordered(self, places: Ints) -> Ints:
+        return places[np.lexsort([merit[places] for merit in reversed(self.merits)])[::-1]]
 
 
 class Strategy(Protocol):
@@ -42,9 +58,6 @@ class Ranker:
         self.strategy: Strategy = (Blend if settings.strategy == "blend" else Mix)(prepared, settings)
 
     def rank(self, readers: Sequence[Reader]) -> Iterator[Ranking]:
-        """The whole pool in order, for each reader."""
-        otherwise = self.prepared.otherwise
         for some in self.prepared.batches(readers):
-            scores = [part.round(DECIMALS)[:, otherwise] for part in self.strategy.scores(some)]
-            for order, own in zip(np.lexsort([-part for part in reversed(scores)]), scores[0], strict=True):
-                yield Ranking(otherwise[order], own[order])
+            for merits in zip(*self.strategy.scores(some), strict=True):
+                yield Ranking([*merits, self.prepared.last_resort])

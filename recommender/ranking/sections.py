@@ -71,9 +71,8 @@ def search(
         return _with_forecasts(stories.cards(stories.leads(order)[:size], order), snapshot)
     ranker = Ranker(prepared, settings)
     (ranking,) = ranker.rank([reader])
-    order = ranking.articles[~hidden[ranking.articles]]
-    leads = stories.leads(order)[:size]
-    return stories.ranked_cards(leads, order, ranking, ranker.strategy.explain(reader, leads))
+    leads = stories.leads(ranking.best(among=~hidden))[:size]
+    return stories.ranked_cards(leads, ~hidden, ranking, ranker.strategy.explain(reader, leads))
 
 
 def cards_of(store: Store, snapshot: Snapshot, feedback: list[Feedback]) -> list[Card]:

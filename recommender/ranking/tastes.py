@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from profiles.arrays import incidence, ratio, scale_columns, scale_rows, summed, with_values
-from profiles.community import NOBODY
-from recommender.catalogue import fading
+from profiles.arrays import Floats, Narrowed, positions, ratio
+from profiles.audience import weighted_profiles
+from profiles.concepts import Kind
+from profiles.timeline import fading
+from recommender.catalogue import HABIT_HALF_LIFE
 from recommender.ranking.candidates import Candidates
-from recommender.ranking.phrases import words_within
+from recommender.ranking.entries import Entries
 from recommender.ranking.readers import Reader
 from recommender.records import Action
 
@@ -21,98 +20,92 @@ INTEREST_IN_POSTS = 3
 LEFT_AFTER: dict[Action, float] = {"weaken": 0.2, "drop": 0}
 FOLLOW_IN_REPOSTS = 1
 UNTOLD_TIES = 2  # so that a single tie does not make an account all-important
+
 _WORD = re.compile(r"\w+")
 
 
 class Tastes:
     def __init__(self, readers: Sequence[Reader], candidates: Candidates) -> None:
-        self.readers = readers
+        self.readers, self._snapshot = readers, candidates.snapshot
+        snapshot, audience, catalogue = candidates.snapshot, candidates.audience, candidates.catalogue
         self.users = np.array([reader.user for reader in readers], dtype=int)
-        self._kinds, self._snapshot = candidates.kinds, candidates.snapshot
-        self._audience, self._catalogue = candidates.audience, candidates.catalogue
-        self._own, self._own_rows = candidates.snapshot.own, np.array([reader.own for reader in readers], dtype=int)
+        users, own = Entries.picking(self.users), Entries.listing([[r.own] * (r.own >= 0) for r in readers])
+        read = self.articles(WORTH_IN_POSTS) + own @ snapshot.own.shared
 
-    def articles(self, worth: Mapping[Action, float]) -> csr_array:
+        counts = users @ audience.counts + own @ snapshot.own.counts + read @ catalogue.concepts
+        counts = self._corrected((counts + self._named("interest") * INTEREST_IN_POSTS).merged())
+        self.counts = counts.sparse(len(audience.vocabulary))
+        """readers × concepts."""
+        self.profiles = Narrowed(profiles := weighted_profiles(self.counts, candidates.rarity))
+        self.fit = candidates.vectors.dot(self.profiles)
+        """readers × articles: the cosines."""
+        self.habits = (users @ catalogue.habits + read @ catalogue.outlets).dense(catalogue.outlets.shape[1])
+        """readers × the catalogue's sources."""
+        names = users @ snapshot.words_in_names
+        self.names = names * (0.1 + (positions(counts.places[counts.values > 0], names.places) >= 0))
+        """readers × concepts: the words in each one's handle, above all those that they use."""
+
+        self.peers = audience.peers(profiles, self.users)
+        """readers × users."""
+        follows = Entries.listing([list(reader.follows) for reader in readers]) * FOLLOW_IN_REPOSTS
+        reposts = users @ catalogue.reposts + own @ snapshot.own.reposts
+        self.trusted = _parts((reposts + follows).dense(audience.users + 1))
+        """readers × users: those whom each follows or reposts."""
+        self.fellows = self._fellows((users @ catalogue.shared + read).merged())
+        """readers × users: those who shared what each shared or read."""
+
+    def has_any(self, *actions: Action) -> bool:
+        return any(action in reader.feedback for reader in self.readers for action in actions)
+
+    def articles(self, worth: Mapping[Action, float]) -> Entries:
         """readers × the catalogue's articles: the worth of what each did with each, fading with age."""
         acts = [
             (number, key, weight, self._snapshot.at - feedback.at)
             for number, reader in enumerate(self.readers)
+            for turned_down in [() if "less" in worth else reader.given("less")]
             for action, weight in worth.items()
             for key, feedback in reader.given(action).items()
-            if action == "less" or key not in reader.given("less")
+            if key not in turned_down
         ]
-        table = np.array(acts, dtype=[("reader", int), ("key", np.int64), ("weight", float), ("age", int)])
-        places, values = self._catalogue.places(table["key"]), table["weight"] * fading(table["age"])
-        known, shape = places >= 0, (len(self.readers), self._catalogue.concepts.shape[0])
-        return summed(table["reader"][known], places[known], values[known], shape)
+        table = np.array(acts, dtype=_ACT)
+        places = self._snapshot.catalogue.places(table["key"])
+        table, places = table[places >= 0], places[places >= 0]
+        values = table["weight"] * fading(table["age"], HABIT_HALF_LIFE)
+        return Entries(len(self.readers), table["reader"], places, values)
 
-    @cached_property
-    def counts(self) -> csr_array:
-        """readers × concepts."""
-        counts = self._audience.counts[self.users].astype(np.float64)
-        if not any(reader.feedback or reader.own != NOBODY for reader in self.readers):
-            return counts
-        counts += self._own.counts[self._own_rows]
-        counts += self._read @ self._catalogue.concepts + self._named("interest") * INTEREST_IN_POSTS
+    def _corrected(self, counts: Entries) -> Entries:
         for action, left in LEFT_AFTER.items():
-            if any(action in reader.feedback for reader in self.readers):
-                counts -= counts.multiply(self._named(action)) * (1 - left)
+            if self.has_any(action):
+                counts *= np.where(np.isin(counts.places, self._named(action).places), left, 1)
         return counts
 
-    @cached_property
-    def profiles(self) -> csr_array:
-        return self._audience.profiles(self.counts, self._kinds)
+    def _fellows(self, picked: Entries) -> Floats:
+        """An article that many shared says less."""
+        sharers = self._snapshot.catalogue.shared_by
+        counts = sharers.indptr[picked.columns + 1] - sharers.indptr[picked.columns]
+        common = (picked.with_values(ratio(1, counts)) @ sharers).dense(sharers.shape[1])
+        common[np.arange(len(self.users)), self.users] = 0
+        return _parts(common)
 
-    @cached_property
-    def peers(self) -> csr_array:
-        """readers × users."""
-        return self._audience.peers(self.profiles, self.users)
+    def _named(self, action: Action) -> Entries:
+        """readers × concepts: what each one's targets name, as words, as a name or as a hashtag."""
+        return Entries.listing([self._concepts_in(reader, action) for reader in self.readers])
 
-    @cached_property
-    def trusted(self) -> csr_array:
-        """readers × users: those whom each follows or reposts."""
-        followers = np.repeat(np.arange(len(self.readers)), [len(reader.follows) for reader in self.readers])
-        followed = np.array([user for reader in self.readers for user in reader.follows], dtype=int)
-        reposts = self._catalogue.reposts[self.users] + self._own.reposts[self._own_rows]
-        return _parts(reposts + incidence(followers, followed, reposts.shape) * FOLLOW_IN_REPOSTS)
-
-    @cached_property
-    def fellows(self) -> csr_array:
-        """readers × users: those who shared what each shared or read. An article that many shared says less."""
-        sharers = self._catalogue.shared_by
-        picked = (self._catalogue.shared[self.users] + self._read) > 0
-        common = scale_columns(picked, ratio(1, np.diff(sharers.indptr))) @ sharers
-        return _parts(
-            with_values(common, common.data * (common.indices != np.repeat(self.users, np.diff(common.indptr))))
-        )
-
-    @cached_property
-    def habits(self) -> csr_array:
-        """readers × the catalogue's sources."""
-        return self._catalogue.habits[self.users] + self._read @ self._catalogue.outlets
-
-    @cached_property
-    def names(self) -> csr_array:
-        """readers × concepts: the words in each one's handle, as far as its first dot or @."""
-        handles = ["" if user == NOBODY else self._snapshot.user_names[user] for user in self.users]
-        names = [re.split("[.@]", handle.removeprefix("@").lower())[0][:40] for handle in handles]
-        return words_within(names, self._audience.vocabulary)
-
-    @cached_property
-    def _read(self) -> csr_array:
-        return self.articles(WORTH_IN_POSTS) + self._own.shared[self._own_rows]
-
-    def _named(self, action: Action) -> csr_array:
-        """readers × concepts, Boolean: what each one's targets name, as words, as a name or as a hashtag."""
-        targets = [[piece.target for piece in reader.given(action).values()] for reader in self.readers]
-        words = [[_WORD.findall(target.lower()) for target in own] for own in targets]
-        vocabulary = self._audience.vocabulary
-        return (
-            vocabulary.mentioning("word", [list(chain(*own)) for own in words])
-            + vocabulary.mentioning("hashtag", [list(map("".join, own)) for own in words])
-            + vocabulary.mentioning("entity", [[*own, *map(str.title, own)] for own in targets])
-        )
+    def _concepts_in(self, reader: Reader, action: Action) -> list[int]:
+        if not (targets := [piece.target for piece in reader.given(action).values()]):
+            return []
+        words = [_WORD.findall(target.lower()) for target in targets]
+        names: dict[Kind, list[str]] = {
+            "word": [word for own in words for word in own],
+            "hashtag": list(map("".join, words)),
+            "entity": [*targets, *map(str.title, targets)],
+        }
+        vocabulary = self._snapshot.audience.vocabulary
+        return sorted({column for kind, own in names.items() for column in vocabulary.find(kind, own).tolist()} - {-1})
 
 
-def _parts(ties: csr_array) -> csr_array:
-    return scale_rows(ties, 1 / (ties.sum(axis=1) + UNTOLD_TIES))
+_ACT = np.dtype([("reader", int), ("key", np.int64), ("weight", float), ("age", int)])
+
+
+def _parts(ties: Floats) -> Floats:
+    return ties / (ties.sum(axis=1, keepdims=True) + UNTOLD_TIES)

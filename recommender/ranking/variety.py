@@ -1,5 +1,7 @@
 """What keeps one source or subject from crowding a page."""
 
+from collections import defaultdict, deque
+
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
@@ -24,22 +26,26 @@ class Traits:
 class Crowd:
     """Counts the traits of the latest cards. Each trait that is at its limit objects to the articles that have it."""
 
-    def __init__(self, traits: Traits, limit: int) -> None:
-        self._traits, self._by_trait, self._limit = traits.by_article, traits.by_trait, limit
-        self._counts = np.zeros(self._traits.shape[1], dtype=int)
-        self.objections: Floats = np.zeros(self._traits.shape[0])
+    def __init__(self, traits: Traits, limit: int, cards: int) -> None:
+        self._traits, self._limit, self._cards = traits, limit, cards
+        self._latest: deque[list[int]] = deque()
+        self._counts: dict[int, int] = defaultdict(int)
+        self.objections: Floats = np.zeros(traits.by_article.shape[0], dtype=np.float32)
 
     def enter(self, place: int) -> None:
-        traits, _ = row(self._traits, place)
-        self._counts[traits] += 1
-        self._object(traits, 1)
-        self.objections[place] = np.inf
+        self._latest.append(row(self._traits.by_article, place)[0].tolist())
+        for trait in self._latest[-1]:
+            self._counts[trait] += 1
+            if self._counts[trait] == self._limit:
+                self.objections[row(self._traits.by_trait, trait)[0]] += 1
+        for trait in self._latest.popleft() if len(self._latest) > self._cards else ():
+            if self._counts[trait] == self._limit:
+                self.objections[row(self._traits.by_trait, trait)[0]] -= 1
+            self._counts[trait] -= 1
 
-    def leave(self, place: int) -> None:
-        traits, _ = row(self._traits, place)
-        self._object(traits, -1)
-        self._counts[traits] -= 1
-
-    def _object(self, traits: Ints, change: int) -> None:
-        for trait in traits[self._counts[traits] == self._limit]:
-            self.objections[row(self._by_trait, trait)[0]] += change
+    def least_objected(self, places: Ints) -> tuple[int, float]:
+        """The first of those with the fewest objections, and their number."""
+        if not len(places):
+            return -1, np.inf
+        objections = self.objections[places]
+        return int(places[best := objections.argmin()]), float(objections[best])

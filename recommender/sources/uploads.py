@@ -10,8 +10,10 @@ from pathlib import Path
 
 from recommender import times
 from recommender.accounts import Account, Upload
+from recommender.errors import is_bug
 from recommender.harvest import Harvest, Item, Skipped
 from recommender.home import Home
+from recommender.logs import log
 from recommender.prose import counted
 from recommender.records import Feedback, Post
 from recommender.sources.documents import Fault, Reading, read_script
@@ -28,6 +30,7 @@ MOST_ITEMS = 500_000
 MOST_FEEDS = 1_000
 MOST_ATTEMPTS = 3
 WHAT_TO_UPLOAD = "Upload an X or Mastodon archive, the file data/tweets.js from an X archive, or an OPML file."
+_UNREADABLE = f"It could not be read. {WHAT_TO_UPLOAD}"
 _FEED_HOST = re.compile(r"^(feeds?\d*|rss)\.(?=.+\.)")
 
 
@@ -76,7 +79,7 @@ def read_uploads(home: Home, store: Store, now: int) -> None:
             store.uploads.note_attempt(upload)
             _read(store, upload, home.uploads / str(upload.number), now)
         else:
-            store.uploads.finish(upload, f"It could not be read. {WHAT_TO_UPLOAD}", failed=True)
+            store.uploads.finish(upload, _UNREADABLE, failed=True)
     if files := [file for file in home.uploads.glob("*") if file.name.isdigit() or _is_abandoned(file)]:
         with store.writing():  # as when a file is put there
             waiting = {str(upload.number) for upload in store.uploads.waiting()}
@@ -101,6 +104,11 @@ def _read(store: Store, upload: Upload, path: Path, now: int) -> None:
             contents.add(item)
     except _TooMuchError as error:
         return store.uploads.finish(upload, str(error), failed=True)
+    except Exception as error:
+        if not is_bug(error):
+            raise
+        log.exception("Upload %d could not be read", upload.number)
+        return store.uploads.finish(upload, _UNREADABLE, failed=True)
     if not (contents.posts or contents.feeds):
         cause = f" ({contents.first_fault})" if contents.faults else ""
         return store.uploads.finish(upload, f"It has no posts or feeds{cause}. {WHAT_TO_UPLOAD}", failed=True)

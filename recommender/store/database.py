@@ -7,12 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-import sqlite_utils
 from filelock import FileLock
 
 from recommender.errors import TrendweaveError
-from recommender.store.migrations import FORMAT_VERSION, migrations
 
+FORMAT_VERSION = 1
 BUSY_SECONDS = 30
 
 StoreError = sqlite3.DatabaseError
@@ -21,18 +20,17 @@ Parameters = Sequence[Any] | dict[str, Any]
 
 class Database:
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
-        self._db = sqlite_utils.Database(connection, execute_plugins=False)
-        self._path = path
+        self._connection, self._path = connection, path
         # Before SQLite 3.51.3, two connections that write and checkpoint at once can corrupt
         # a WAL database. Checkpoints happen on commit, so one lock covers both.
         self._write_lock = FileLock(path.with_name("write.lock"))
 
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
-        return self._db.execute(sql, parameters)
+        return self._connection.execute(sql, parameters)
 
     def execute_many(self, sql: str, rows: Iterable[Sequence[Any] | Mapping[str, Any]]) -> int:
         """Gives the number of rows that changed."""
-        return int(self._db.conn.executemany(sql, rows).rowcount)
+        return int(self._connection.executemany(sql, rows).rowcount)
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         return self.execute(sql, parameters).fetchone()[0]
@@ -40,7 +38,11 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """All queries within see the same facts."""
-        with self._db.atomic():
+        if self._connection.in_transaction:
+            yield
+            return
+        with self._connection:
+            self.execute("begin")
             yield
 
     @contextmanager
@@ -49,9 +51,12 @@ class Database:
         if self._write_lock.is_locked:
             yield
             return
-        with self._write_lock, self._db.conn:
-            self._db.conn.execute("begin immediate")
-            yield
+        try:
+            with self._write_lock, self._connection:
+                self.execute("begin immediate")
+                yield
+        except sqlite3.OperationalError as error:
+            raise OSError(f"Cannot write to the database {self._path}: {error}.") from error
 
     def revision(self) -> int:
         """A number that is different whenever the posts or articles are."""
@@ -91,9 +96,10 @@ class Database:
                 f"this one reads up to format {FORMAT_VERSION}. Upgrade Trendweave."
             )
         if version < FORMAT_VERSION:
+            from recommender.store.migrations import migrate  # slow to import, and seldom needed
+
             with self._write_lock:
-                self._db.enable_wal()
-                migrations.apply(self._db)
+                migrate(self._connection)
 
 
 @contextmanager
@@ -104,6 +110,7 @@ def connect(path: Path) -> Iterator[Database]:
             database = Database(connection, path)
             database.migrate()
             database.execute("pragma cache_size = -8192")  # KiB
+            database.execute("pragma synchronous = full")  # some builds default to less in WAL mode
             database.execute("pragma secure_delete = on")
             yield database
     except StoreError as error:

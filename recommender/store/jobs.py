@@ -58,6 +58,10 @@ class Jobs:
         """Whether it is still wanted."""
         return self._change(job, "state = 'running'", steps=steps, steps_done=steps_done)
 
+    def put_back(self, job: Job) -> None:
+        """It was cut short through no fault of its own."""
+        self._change(job, "state = 'running'", **_FRESH)
+
     def finish(self, job: Job, result: object) -> None:
         self._change(job, "state = 'running'", state="done", result=result)
 

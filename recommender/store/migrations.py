@@ -1,15 +1,21 @@
 """The schema, as the steps that built it.
 
 A released step is never edited. To change the schema, add a step that ends by setting the
-next `user_version`, and raise `FORMAT_VERSION` to match.
+next `user_version`, and raise `FORMAT_VERSION` in database.py to match.
 """
 
 import secrets
+import sqlite3
 
 from sqlite_utils import Database, Migrations
 
-FORMAT_VERSION = 1
 migrations = Migrations("trendweave")
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    db = Database(connection, execute_plugins=False)
+    db.enable_wal()
+    migrations.apply(db)
 
 
 @migrations()

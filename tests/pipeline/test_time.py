@@ -8,10 +8,10 @@ import pytest
 
 from recommender import codec
 from recommender.pipeline.refresher import Refresher
+from recommender.pipeline.runner import LocalRunner
 from recommender.snapshots import Slot
 from recommender.store import open_store
 from recommender.times import HOUR
-from tasks.runners import LocalRunner
 from tests.harness import NOW, NOW_SECONDS, Trendweave, ago, article, dated, demo_records, post
 
 THEN = ago(30)
@@ -75,7 +75,7 @@ def test_a_running_refresher_reads_only_what_is_new_and_gives_the_same_snapshot(
         running = refresher.refresh(store, NOW_SECONDS)
         afresh = Refresher(Trendweave(tmp_path / "other").home, LocalRunner()).refresh(store, NOW_SECONDS)
 
-    assert [name for name, _ in runner.work] == ["tokenize", "find_concepts", "build_profiles"]
+    assert [name for name, _ in runner.work] == ["tokenize", "find_concepts", "count_posts"]
     assert len(runner.work[0][1].texts) <= sum(dated(record) >= ago(1) for record in demo_records())
     assert codec.to_bytes(running) == codec.to_bytes(afresh)
 
@@ -96,7 +96,7 @@ def test_latest_is_just_after_the_newest_post(trendweave):
 def test_damaged_derived_files_are_rebuilt(trendweave):
     trendweave.load([post("a", "All about Port Selwyn")])
     before = trendweave.ask("profile", "a", "--at", NOW)
-    for file in trendweave.home.path.rglob("*.msgpack"):
+    for file in trendweave.home.path.rglob("*.arrays"):
         file.write_bytes(file.read_bytes()[:20])
     assert trendweave.ask("profile", "a", "--at", NOW) == before != []
 

@@ -15,7 +15,7 @@ from profiles.community import NOBODY, Community
 from profiles.concepts import KINDS, Concept, Mentions
 from profiles.mixing import cosine, mix
 from profiles.timeline import DAY, Timeline, Window
-from profiles.weighting import WEIGHTINGS, standard_deviation
+from profiles.weighting import WEIGHTINGS, Spread
 
 NOW = 100 * DAY
 
@@ -80,7 +80,7 @@ def test_equation_4_tf_idf():
 def test_equation_5_standard_deviation():
     mentions = Mentions.of([concepts(names) for _, _, names in [*POSTS, (0, 1, "Zanzibar")]])
     times = np.array([2_000_000_000 - round(age * DAY) for _, age, _ in POSTS] + [0])
-    sigma = standard_deviation(mentions.matrix, times) / DAY
+    sigma = Spread.of(mentions.matrix, times).standard_deviation / DAY
     assert dict(zip(mentions.vocabulary.names["entity"], sigma, strict=True)) == approx(SIGMA | {"Zanzibar": 0})
 
 

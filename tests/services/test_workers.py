@@ -9,7 +9,7 @@ def test_a_worker_builds_the_same_profiles(trendweave, community, redis_url, tmp
     with elsewhere.process("--redis", redis_url, "worker", "--concurrency", 1) as worker:
         eventually(lambda: "ready" in worker.log.read_text())
         trendweave.run("--redis", redis_url, "refresh", "--at", NOW)
-        eventually(lambda: "Done: trendweave.build_profiles" in worker.log.read_text())
+        eventually(lambda: "Done: trendweave.count_posts" in worker.log.read_text())
     assert not elsewhere.home.path.exists()
     assert "Kestrel" not in worker.log.read_text()
 
@@ -22,7 +22,7 @@ def test_a_worker_builds_the_same_profiles(trendweave, community, redis_url, tmp
 def test_a_refresh_with_no_worker_says_so(trendweave, redis_url, monkeypatch):
     monkeypatch.setattr("tasks.runners.PATIENCE", 0.4)
     trendweave.load([post("a", "Hello")])
-    assert "No worker answers" in trendweave.refusal("--redis", redis_url, "refresh")
+    assert "No worker" in trendweave.refusal("--redis", redis_url, "refresh")
 
 
 def test_a_missing_redis_is_named(trendweave):

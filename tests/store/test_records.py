@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from recommender.store.migrations import FORMAT_VERSION
+from recommender.store.database import FORMAT_VERSION
 from tests.harness import NOW, Trendweave, ago, article, demo_records, post
 
 LINK = "https://news.example/senate-passes-rocket-bill"

@@ -3,11 +3,11 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
-from profiles.arrays import Floats, row
+from profiles.arrays import Floats, row, transposed_product
 from recommender.ranking.reasons import NAMED, listed, named, telling_names
-from recommender.ranking.signals.signal import Signal, Weights
+from recommender.ranking.signals.signal import Signal, Subject, Weights
 from recommender.ranking.tastes import Tastes
 from recommender.times import HOUR
 
@@ -22,7 +22,7 @@ class PeersInterests(Signal):
     def amounts(self, tastes: Tastes) -> Floats:
         return self.candidates.vectors.lift_of_users(tastes.peers)
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
+    def reason(self, subject: Subject, place: int) -> str | None:
         return "A subject of people with interests like yours"
 
 
@@ -33,10 +33,13 @@ class FollowedInterests(Signal):
     label = "Suits those you follow"
     telling = 1
 
+    def applies_to(self, tastes: Tastes) -> bool:
+        return bool(tastes.trusted.any())
+
     def amounts(self, tastes: Tastes) -> Floats:
         return self.candidates.vectors.lift_of_users(tastes.trusted)
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
+    def reason(self, subject: Subject, place: int) -> str | None:
         return "A subject of accounts that you follow or repost"
 
 
@@ -46,12 +49,15 @@ class SharersWords(Signal):
     name, weights, scale = "sharers-words", Weights(0, 3.2), 0.03
     label = "What its sharers said"
 
-    def amounts(self, tastes: Tastes) -> Floats:
-        return self.candidates.said.claim(tastes.profiles)
+    def applies_to(self, tastes: Tastes) -> bool:
+        return self.candidates.share_ages.nnz > 0
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
+    def amounts(self, tastes: Tastes) -> Floats:
+        return self.candidates.said.claim(self.candidates.said.dot(tastes.profiles))
+
+    def reason(self, subject: Subject, place: int) -> str | None:
         # The plain words of a post say too little about the article.
-        names = telling_names(self.candidates.terms(tastes.profiles, self.candidates.said, place))
+        names = telling_names(self.candidates.said.leading_terms(subject.profile, place))
         return f"Shared in posts on {named(names)}" if names else None
 
 
@@ -59,30 +65,39 @@ class PeersShares(Signal):
     """Users who are like the reader have just shared the article."""
 
     name, weights, scale = "peers-shares", Weights(0, 1.1), 0.0001
-    label = "Shared by people like you"
+    label, opening = "Shared by people like you", "Shared by"
     sentence = "Shared by {}, with interests like yours"
     close = 0.999
     """Sharers are named from this part of the mean weight."""
 
-    def amounts(self, tastes: Tastes) -> Floats:
-        amounts: Floats = (self._shares @ self.whose(tastes).toarray().T).T
-        return amounts
+    def applies_to(self, tastes: Tastes) -> bool:
+        return self._shares.nnz > 0 and bool(self.whose(tastes).any())
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
-        sharers, freshness = row(self._shares, place)
-        whose = self.whose(tastes)
-        closeness = whose.toarray()[0, sharers]
-        order = np.argsort(-closeness * freshness, kind="stable")
-        close = sharers[order[closeness[order] >= self.close * whose.data.mean()]]
-        names = [self.candidates.snapshot.user_names[user] for user in close[: NAMED - 1]]
+    def amounts(self, tastes: Tastes) -> Floats:
+        return transposed_product(self._shares_by_user, self.whose(tastes).T)
+
+    def reason(self, subject: Subject, place: int) -> str | None:
+        close = subject.once(self.name, self._close_users)
+        shares = zip(*(part.tolist() for part in row(self._shares, place)), strict=True)
+        sharers = sorted((-close[user] * freshness, user) for user, freshness in shares if user in close)
+        names = [self.candidates.snapshot.user_names[user] for _, user in sharers[: NAMED - 1]]
         return self.sentence.format(listed(names)) if names else None
 
-    def whose(self, tastes: Tastes) -> csr_array:
+    def whose(self, tastes: Tastes) -> Floats:
         return tastes.peers
+
+    def _close_users(self, tastes: Tastes) -> dict[int, float]:
+        (weights,) = self.whose(tastes)
+        (users,) = (weights >= self.close * weights.sum() / np.count_nonzero(weights)).nonzero()
+        return dict(zip(users.tolist(), weights[users].tolist(), strict=True))
 
     @cached_property
     def _shares(self) -> csr_array:
         return self.candidates.shares(half_life=12 * HOUR)
+
+    @cached_property
+    def _shares_by_user(self) -> csc_array:
+        return self._shares.tocsc()
 
 
 class FollowedShares(PeersShares):
@@ -93,7 +108,7 @@ class FollowedShares(PeersShares):
     sentence = "Shared by {}, whom you follow or repost"
     close = 1e-9
 
-    def whose(self, tastes: Tastes) -> csr_array:
+    def whose(self, tastes: Tastes) -> Floats:
         return tastes.trusted
 
 
@@ -104,5 +119,5 @@ class FellowShares(PeersShares):
     label = "Shared by people who pick what you pick"
     sentence = "Shared by {}, with picks like yours"
 
-    def whose(self, tastes: Tastes) -> csr_array:
+    def whose(self, tastes: Tastes) -> Floats:
         return tastes.fellows

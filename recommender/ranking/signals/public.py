@@ -2,14 +2,15 @@
 
 from functools import cached_property
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from profiles.arrays import Floats, row
 from profiles.burst import FEWEST_VOICES
 from profiles.mixing import cosine
-from recommender.catalogue import fading
+from profiles.timeline import fading
 from recommender.ranking.reasons import named
-from recommender.ranking.signals.signal import Signal, Weights
+from recommender.ranking.signals.signal import Signal, Subject, Weights
 from recommender.ranking.tastes import Tastes
 from recommender.times import DAY, HOUR
 
@@ -26,16 +27,23 @@ class Trends(Signal):
         cosines: Floats = cosine(self._t, self._a)[0]
         return cosines
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
-        community = self.candidates.snapshot.community_for(self.settings)
-        (terms,) = community.by_concept(self._a[[place]].multiply(self._t).tocsr())
-        voices = {c: community.burst.observed[community.vocabulary.find(c.kind, [c.name])[0]] for c in terms}
-        trending = {
-            c: term
-            for c, term in terms.items()
-            if voices[c] >= (VOICES_OF_A_WORD if c.kind == "word" else FEWEST_VOICES)
-        }
+    def reason(self, subject: Subject, place: int) -> str | None:
+        terms = [(-self._weights[column] * weight, column) for column, weight in self._known_to_trend(place)]
+        vocabulary = self.candidates.audience.vocabulary
+        trending = {vocabulary[column]: -term for term, column in sorted(terms)}
         return f"Trending: {named(trending)}" if trending else None
+
+    def _known_to_trend(self, place: int) -> list[tuple[int, float]]:
+        entries = zip(*(part.tolist() for part in row(self._a, place)), strict=True)
+        return [entry for entry in entries if entry[0] in self._weights]
+
+    @cached_property
+    def _weights(self) -> dict[int, float]:
+        """By column, of the trends that have enough voices to be named."""
+        community, (columns, weights) = self.candidates.snapshot.community_for(self.settings), row(self._t, 0)
+        fewest = np.where(community.vocabulary.mask(["word"])[columns], VOICES_OF_A_WORD, FEWEST_VOICES)
+        enough = community.burst.observed[columns] >= fewest
+        return dict(zip(columns[enough].tolist(), weights[enough].tolist(), strict=True))
 
     @cached_property
     def _t(self) -> csr_array:
@@ -51,13 +59,13 @@ class RecentShares(Signal):
     """Users have shared the article in the last few hours."""
 
     name, side, weights, scale = "recent-shares", "public", Weights(0, 7), 0.9
-    label = "Shared lately"
+    label, opening = "Shared lately", "Shared by"
 
     def amounts(self, tastes: Tastes) -> Floats:
         amounts: Floats = self.candidates.shares(half_life=3 * HOUR).sum(axis=1)
         return amounts
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
+    def reason(self, subject: Subject, place: int) -> str | None:
         sharers = len(row(self.candidates.share_ages, place)[0])
         return f"Shared by {sharers:,} accounts" if sharers > 2 else None
 

@@ -5,9 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from profiles.arrays import Floats, distinct
+from profiles.arrays import Floats
+from recommender.ranking.entries import Entries
 from recommender.ranking.reasons import listed, named
-from recommender.ranking.signals.signal import Signal, Weights
+from recommender.ranking.signals.signal import Signal, Subject, Weights, by_column
 from recommender.ranking.tastes import LEFT_AFTER, Tastes
 from recommender.records import Action
 
@@ -18,16 +19,19 @@ class TypedInterests(Signal):
     name, weights, scale = "typed-interests", Weights(6, 6), 0.25
     label = "An interest that you chose"
 
+    def applies_to(self, tastes: Tastes) -> bool:
+        return tastes.has_any("interest")
+
     def amounts(self, tastes: Tastes) -> Floats:
-        matches = np.zeros((len(tastes.readers), len(self.candidates.places)))
+        matches = np.zeros((len(tastes.readers), len(self.candidates.places)), dtype=np.float32)
         for own, reader in zip(matches, tastes.readers, strict=True):
             for key, interest in reader.given("interest").items():
                 left = min((left for action, left in LEFT_AFTER.items() if key in reader.given(action)), default=1)
-                own += self.candidates.phrases.having(interest.target) * left
+                own += self.candidates.phrases.having(interest.target) * np.float32(left)
         return matches
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
-        interests = [interest.target for interest in tastes.readers[0].given("interest").values()]
+    def reason(self, subject: Subject, place: int) -> str | None:
+        interests = [interest.target for interest in subject.reader.given("interest").values()]
         return f"You asked for {listed([f'“{i}”' for i in interests if self.candidates.phrases.having(i)[place]])}"
 
 
@@ -37,14 +41,17 @@ class FollowedSources(Signal):
     name, weights = "followed-sources", Weights(4, 4)
     label = "A source that you follow"
 
+    def applies_to(self, tastes: Tastes) -> bool:
+        return tastes.has_any("follow-source")
+
     def amounts(self, tastes: Tastes) -> Floats:
-        followed = np.zeros((len(tastes.readers), len(self.candidates.places)))
+        followed = np.zeros((len(tastes.readers), len(self.candidates.places)), dtype=np.float32)
         for own, reader in zip(followed, tastes.readers, strict=True):
             for source in reader.given("follow-source").values():
                 own[self.candidates.from_source(source.target)] = 1
         return followed
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
+    def reason(self, subject: Subject, place: int) -> str | None:
         return f"You follow {self.candidates.pool.articles[place].outlet}"
 
 
@@ -55,20 +62,24 @@ class MoreLikeThis(Signal):
     label = "Like stories that you liked"
     actions: ClassVar[Mapping[Action, float]] = {"save": 0.5, "more": 1}
 
+    def applies_to(self, tastes: Tastes) -> bool:
+        return tastes.has_any(*self.actions)
+
     def amounts(self, tastes: Tastes) -> Floats:
         candidates, votes = self.candidates, tastes.articles(self.actions)
-        voted = distinct(votes.indices)
-        cosines = (candidates.as_vectors(candidates.catalogue.concepts[voted]) @ candidates.vectors.matrix.T).tocoo()
-        cosines.data = cosines.data**2 * (voted[cosines.row] != candidates.places[cosines.col])
-        amounts: Floats = (votes[:, voted] @ cosines).toarray()
-        return amounts
+        cosines = Entries.of(candidates.catalogue_vectors[votes.columns] @ candidates.vectors.by_concept)
+        vote, article = cosines.rows, cosines.columns
+        # No article is like itself.
+        amounts = cosines.values**2 * votes.values[vote] * (votes.columns[vote] != candidates.places[article])
+        return Entries(votes.height, votes.rows[vote], article, amounts).dense(len(candidates.places))
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
-        candidates = self.candidates
-        liked = tastes.articles(self.actions) @ candidates.catalogue.concepts
-        return (
-            f"You liked stories on {named(candidates.terms(candidates.as_vectors(liked), candidates.vectors, place))}"
-        )
+    def reason(self, subject: Subject, place: int) -> str | None:
+        liked = subject.once(self.name, self._liked)
+        return f"You liked stories on {named(self.candidates.vectors.leading_terms(liked, place))}"
+
+    def _liked(self, tastes: Tastes) -> dict[int, float]:
+        concepts = (tastes.articles(self.actions) @ self.candidates.catalogue.concepts).merged()
+        return by_column(concepts * self.candidates.rarity[concepts.columns])
 
 
 class LessLikeThis(MoreLikeThis):
@@ -81,5 +92,5 @@ class LessLikeThis(MoreLikeThis):
     def values(self, tastes: Tastes) -> Floats:
         return -super().values(tastes)
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
+    def reason(self, subject: Subject, place: int) -> str | None:
         return None

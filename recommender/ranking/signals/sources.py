@@ -2,7 +2,7 @@
 
 from profiles.arrays import Floats, row
 from recommender.ranking.reasons import named, telling_names
-from recommender.ranking.signals.signal import Signal, Weights
+from recommender.ranking.signals.signal import Signal, Subject, Weights
 from recommender.ranking.tastes import Tastes
 
 
@@ -14,12 +14,13 @@ class SourceHabit(Signal):
 
     def amounts(self, tastes: Tastes) -> Floats:
         sources = self.candidates.sources
-        habits: Floats = tastes.habits[:, sources.columns].toarray() / (sources.shares + 1) ** 0.25
-        return habits[:, sources.of_article]
+        habits = tastes.habits.take(sources.columns, axis=1) * sources.exclusiveness
+        return habits.take(sources.of_article, axis=1)
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
+    def reason(self, subject: Subject, place: int) -> str | None:
         sources = self.candidates.sources
-        shared, _ = row(self.candidates.catalogue.habits, tastes.users[0])
+        habits = self.candidates.catalogue.habits
+        shared = subject.once(self.name, lambda tastes: set(row(habits, tastes.users[0])[0].tolist()))
         verb = "share" if sources.columns[sources.of_article[place]] in shared else "read"
         return f"You {verb} {self.candidates.pool.articles[place].outlet}"
 
@@ -33,9 +34,9 @@ class SourceSubjects(Signal):
 
     def amounts(self, tastes: Tastes) -> Floats:
         sources = self.candidates.sources
-        return sources.vectors.lift(tastes.profiles)[:, sources.of_article]
+        return sources.vectors.lift(tastes.profiles).take(sources.of_article, axis=1)
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
+    def reason(self, subject: Subject, place: int) -> str | None:
         sources = self.candidates.sources
-        names = telling_names(self.candidates.terms(tastes.profiles, sources.vectors, sources.of_article[place]))
+        names = telling_names(sources.vectors.leading_terms(subject.profile, sources.of_article[place]))
         return f"This source covers {named(names)}" if names else None

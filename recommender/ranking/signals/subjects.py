@@ -1,10 +1,9 @@
 """Signals from what an article is about."""
 
-from scipy.sparse import csr_array
-
-from profiles.arrays import Floats, scale_columns
+from profiles.arrays import Floats
+from recommender.ranking.entries import Entries
 from recommender.ranking.reasons import named
-from recommender.ranking.signals.signal import Signal, Weights
+from recommender.ranking.signals.signal import Signal, Subject, Weights, by_column
 from recommender.ranking.tastes import WORTH_IN_POSTS, Tastes
 
 
@@ -12,14 +11,14 @@ class Interests(Signal):
     """The cosine between the reader's profile and the article."""
 
     name, weights, scale = "interests", Weights(1.8, 0.2), 0.02
-    label = "Fits your profile"
+    label, opening = "Fits your profile", "You post"
 
     def amounts(self, tastes: Tastes) -> Floats:
-        return self.candidates.vectors.dot(tastes.profiles)
+        return tastes.fit
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
-        concepts = named(self.candidates.terms(tastes.profiles, self.candidates.vectors, place))
-        only_posts = tastes.readers[0].feedback.keys().isdisjoint([*WORTH_IN_POSTS, "interest"])
+    def reason(self, subject: Subject, place: int) -> str | None:
+        concepts = named(self.candidates.vectors.leading_terms(subject.profile, place))
+        only_posts = subject.reader.feedback.keys().isdisjoint([*WORTH_IN_POSTS, "interest"])
         return f"You post about {concepts}" if only_posts else f"Fits your interest in {concepts}"
 
 
@@ -30,7 +29,7 @@ class Speciality(Interests):
     label = "Fits you, and few others"
 
     def amounts(self, tastes: Tastes) -> Floats:
-        return self.candidates.vectors.claim(tastes.profiles)
+        return self.candidates.vectors.claim(tastes.fit)
 
 
 class OwnName(Signal):
@@ -40,11 +39,12 @@ class OwnName(Signal):
     label = "Mentions your name"
 
     def amounts(self, tastes: Tastes) -> Floats:
-        return self.candidates.concepts.dot(self._words(tastes))
+        return (self._words(tastes) @ self.candidates.concepts.by_concept).dense(len(self.candidates.places))
 
-    def reason(self, tastes: Tastes, place: int) -> str | None:
-        words = self.candidates.terms(self._words(tastes), self.candidates.concepts, place)
+    def reason(self, subject: Subject, place: int) -> str | None:
+        own = subject.once(self.name, lambda tastes: by_column(self._words(tastes)))
+        words = self.candidates.concepts.leading_terms(own, place)
         return f"Mentions “{max((word.name for word in words), key=len)}”, as your handle does"
 
-    def _words(self, tastes: Tastes) -> csr_array:
-        return scale_columns(0.1 * tastes.names + tastes.names.multiply(tastes.counts > 0), self.candidates.rarity**4)
+    def _words(self, tastes: Tastes) -> Entries:
+        return tastes.names * self.candidates.rarity[tastes.names.columns] ** 4

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
-from recommender.errors import TrendweaveError
+from recommender.errors import TrendweaveError, describe, is_bug
 from recommender.logs import log
 from recommender.sources.live import links, stream
 from recommender.sources.live.client import Client, FetchError
@@ -17,6 +17,7 @@ from recommender.subscriptions import COMMUNITY, Source
 from recommender.times import DAY, HOUR, MINUTE
 
 SECONDS_BETWEEN_LOOKS = 1
+SECONDS_AFTER_FAILURE = 15
 VISIT_LINKS_EVERY = MINUTE
 VISIT_LINKS_OF = 7 * DAY
 PROMOTE_EVERY = 5 * MINUTE
@@ -30,6 +31,7 @@ class Collector:
     def __init__(self, store: Store, client: Client, poller: Poller | None = None) -> None:
         self._store, self._client, self._clock = store, client, client.clock
         self._poller = poller or partial(carry_out, client)
+        self._last_complaint = 0
 
     async def run(self) -> NoReturn:
         running: dict[int | str | None, asyncio.Task[Any]] = {}
@@ -48,10 +50,10 @@ class Collector:
                 elif key not in due and key not in chores:  # paused or removed
                     task.cancel()
             for number in due.keys() - running.keys():
-                running[number] = asyncio.create_task(_surviving(self._run_source(due[number])))
+                running[number] = asyncio.create_task(self._surviving(self._run_source(due[number])))
             for name, (period, chore) in chores.items():
                 if name not in running and chore_due[name] <= now:
-                    running[name], chore_due[name] = asyncio.create_task(_surviving(chore())), now + period
+                    running[name], chore_due[name] = asyncio.create_task(self._surviving(chore())), now + period
             await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
 
     async def once(self, sources: Sequence[Source]) -> Tallies:
@@ -89,7 +91,7 @@ class Collector:
 
     async def _run_source(self, source: Source, until: int | None = None) -> Tallies:
         if source.kind != "bluesky-stream":
-            return self._record(await self._poller(self._poll_of(source)))
+            return await self._poll(source)
         try:
             await stream.listen(self._client, self._store, source, lambda at: bool(until and at >= until))
         except FetchError as error:
@@ -97,6 +99,18 @@ class Collector:
             with self._store.writing():
                 self._store.sources.note_outcome(source)
         return Tallies()
+
+    async def _poll(self, source: Source) -> Tallies:
+        poll = await self._poller(self._poll_of(source))
+        try:
+            return self._record(poll)
+        except Exception as error:
+            if not (is_bug(error) and (as_stored := self._store.sources.find(source))):
+                raise
+            log.exception("What %r brought could not be stored", source.name)
+            failed = self._poll_of(as_stored)
+            failed.error = f"what it brought could not be stored ({type(error).__name__})"
+            return self._record(failed)
 
     def _poll_of(self, source: Source) -> Poll:
         settings, now = self._store.settings.read(), self._clock()
@@ -130,11 +144,12 @@ class Collector:
             self._store.own_posts.remove_deleted(source.owner, source.number or 0, poll.harvest.removals)
             return Tallies()
 
-
-async def _surviving(work: Coroutine[Any, Any, Any]) -> None:
-    """Such as a full disk. The work is still due, and waits a while before it is begun again."""
-    try:
-        await work
-    except Exception:
-        log.exception("Collecting failed")
-        await asyncio.sleep(MINUTE)
+    async def _surviving(self, work: Coroutine[Any, Any, Any]) -> None:
+        """Such as a full disk, or workers that are away. The work is still due, and is begun again in a while."""
+        try:
+            await work
+        except Exception as error:
+            if self._last_complaint < self._clock() - MINUTE:  # hundreds of sources may fail alike
+                self._last_complaint = self._clock()
+                log.error("Collecting failed: %s", describe(error), exc_info=is_bug(error))
+            await asyncio.sleep(SECONDS_AFTER_FAILURE)

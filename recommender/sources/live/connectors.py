@@ -1,6 +1,8 @@
 """The connector for each kind of source."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 from recommender.logs import log
 from recommender.sources.live import bluesky, feeds, mastodon
@@ -18,6 +20,21 @@ _CONNECTORS: dict[SourceKind, Callable[[Client, Poll], Awaitable[None]]] = {
     "mastodon-timeline": mastodon.poll_timeline,
     "mastodon-links": mastodon.poll_links,
 }
+
+
+class Polls(NamedTuple):
+    polls: list[Poll]
+    allowed_hosts: list[str]
+
+
+def poll_together(batch: Polls) -> list[Poll]:
+    """As a step, for a worker."""
+
+    async def with_client() -> list[Poll]:
+        async with Client(batch.allowed_hosts) as client:
+            return await asyncio.gather(*(carry_out(client, poll) for poll in batch.polls))
+
+    return asyncio.run(with_client())
 
 
 async def carry_out(client: Client, poll: Poll) -> Poll:

@@ -104,7 +104,8 @@ def rank(articles: list[Json]) -> Json:
     with visit.editing() as editor:
         prepared = PreparedPool(snapshot, pool_of(candidates, snapshot), editor.ranker.prepared)
         ranker = Ranker(prepared, editor.ranker.settings)
-        ((places, scores),) = ranker.rank([reader])
+        (ranking,) = ranker.rank([reader])
+        scores = ranking.scores[places := ranking.best()]
         ranked = zip(places.tolist(), scores.tolist(), ranker.strategy.explain(reader, places), strict=True)
     return {"items": [{"url": candidates[n].url, "score": score, "reasons": why.reasons} for n, score, why in ranked]}
 

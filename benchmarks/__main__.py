@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import commands, forecasts, pages, pipeline, sources
+from benchmarks import batch, commands, forecasts, pages, pipeline, serving, sources
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -14,6 +14,9 @@ BENCHMARKS = {
         sources.stream,  # first, because a child's peak memory starts from this process's
         pipeline.first_refresh,
         pipeline.later_refreshes,
+        serving.api_feed,
+        serving.while_refreshing,
+        batch.batch,
         commands.commands,
         pages.pages,
         forecasts.forecasts,
@@ -39,4 +42,5 @@ def main(posts: Path, articles: Path, counted: Path | None, ner: str, only: tupl
                 click.echo(f"| {' | '.join(result)} |")
 
 
-main()
+if __name__ == "__main__":
+    main()

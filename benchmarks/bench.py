@@ -4,14 +4,16 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks.load import free_port
 from recommender.home import Home
 
 COMMAND = Path(sys.executable).with_name("trendweave")
@@ -71,6 +73,48 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         taken.append(time.perf_counter() - began)
     return median(taken)
+
+
+def in_turns(works: Sequence[Callable[[], object]], repeats: int) -> list[float]:
+    """The median seconds of each. Taking turns, they suffer alike from whatever else the machine does."""
+    return [median(own) for own in zip(*([seconds(work) for work in works] for _ in range(repeats)), strict=True)]
+
+
+@contextmanager
+def running(*words: str | Path) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def serving(home: Home) -> Iterator[int]:
+    """Yields its port."""
+    with running(COMMAND, "--home", home.path, "serve", "--at", "latest", "--port", str(port := free_port())):
+        until_ready(port)
+        yield port
+
+
+def until_ready(port: int) -> None:
+    until(lambda: fetched(port, "/healthz") is not None)
+
+
+def until(check: Callable[[], object], patience: float = 600) -> None:
+    deadline = time.monotonic() + patience
+    while not check():
+        if time.monotonic() > deadline:
+            raise SystemExit(f"Waited in vain for {patience} s.")
+        time.sleep(0.1)
+
+
+def fetched(port: int, path: str, token: str = "") -> str | None:
+    """None unless it is answered with 200."""
+    with suppress(ConnectionError), closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("GET", path, headers={"Authorization": f"Bearer {token}"})
+        return reply.read().decode() if (reply := connection.getresponse()).status == 200 else None
+    return None
 
 
 @contextmanager

@@ -4,18 +4,17 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.bench import Bench, Result, run, seconds
-from recommender.snapshots import Slot
+from benchmarks.bench import Bench, Result, in_turns, run
+from benchmarks.readership import published
 
-REPEATS = 9
+REPEATS = 15
 
 
 def commands(bench: Bench) -> Iterator[Result]:
-    snapshot = Slot.of(bench.filled_home(), "latest").read()
-    assert snapshot
-    bare = seconds(partial(run, sys.executable, "-c", "import scipy.sparse, flask"), REPEATS)
-    for words in (["feed", snapshot.user_names[0]], ["trends"]):
-        taken = seconds(partial(bench.run, *words, "--at", "latest"), REPEATS)
+    commands = [["feed", published(bench.filled_home()).user_names[0]], ["trends"]]
+    importing = partial(run, sys.executable, "-c", "import scipy.sparse, flask")
+    bare, *ours = in_turns([importing, *(partial(bench.run, *words, "--at", "latest") for words in commands)], REPEATS)
+    for words, taken in zip(commands, ours, strict=True):
         yield Result(
             f"`{words[0]}`, beside importing scipy.sparse and flask",
             f"{taken / bare:.2f}× the time",

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
@@ -106,25 +106,21 @@ def row(matrix: csr_array, number: int) -> tuple[Ints, Floats]:
     return matrix.indices[entries], matrix.data[entries]
 
 
-def transposed_product(matrix: csc_array, columns: Floats) -> Floats:
-    """(matrix @ columns)ᵀ, with each of its rows in one piece."""
-    return np.ascontiguousarray((matrix @ columns).T)
-
-
 class Narrowed:
     """Some sparse rows, dense in the columns that they use. Products with them take half of SciPy's time, or less."""
 
-    def __init__(self, rows: csr_array) -> None:
+    def __init__(self, rows: csr_array, dtype: type = np.float32) -> None:
         """Each row's columns must be in order, so that no sum depends on the other rows."""
         self.rows = rows
         if rows.shape[0] == 1:
-            self._used, self._dense = rows.indices, rows.data.astype(np.float32)[:, np.newaxis]
+            self._used, self._dense = rows.indices, rows.data.astype(dtype)[:, np.newaxis]
             return
         is_used = np.zeros(rows.shape[1], dtype=bool)
         is_used[rows.indices] = True
         self._used = np.flatnonzero(is_used)
-        self._dense = np.zeros((len(self._used), rows.shape[0]), dtype=np.float32)
+        self._dense = np.zeros((len(self._used), rows.shape[0]), dtype)
         self._dense[(is_used.cumsum(dtype=np.int32) - 1)[rows.indices], rows_of_entries(rows)] = rows.data
 
     def __matmul__(self, matrix: csr_array) -> Floats:
-        return transposed_product(matrix[self._used].T, self._dense)
+        """Dense, and in Fortran order."""
+        return (matrix[self._used].T @ self._dense).T

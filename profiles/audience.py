@@ -65,7 +65,7 @@ class Audience:
 
     def peers(self, profiles: csr_array, users: Ints) -> Floats:
         """profiles × users: the most similar users other than oneself, with weights that sum to 1."""
-        similarity = Narrowed(_heavy_part(profiles)) @ self.signatures
+        similarity = np.ascontiguousarray(Narrowed(_heavy_part(profiles)) @ self.signatures)
         similarity[np.arange(len(users)), users] = 0
         if self.users > PEERS:
             similarity *= similarity >= np.partition(similarity, -PEERS)[:, -PEERS, np.newaxis]

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, chain, compress
 from typing import Literal, NamedTuple, Self, get_args
 
@@ -24,7 +23,6 @@ class Concept(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True)
 class Vocabulary:
     """The concept of each matrix column.
 
@@ -32,7 +30,11 @@ class Vocabulary:
     which texts arrived.
     """
 
-    names: dict[Kind, list[str]]
+    def __init__(self, names: dict[Kind, list[str]]) -> None:
+        self.names = names
+        ends = accumulate(len(names[kind]) for kind in KINDS)
+        self.columns = {kind: slice(end - len(names[kind]), end) for kind, end in zip(KINDS, ends, strict=True)}
+        self._indexes: dict[Kind, dict[str, int]] = {}
 
     @classmethod
     def of(cls, names: Mapping[Kind, Iterable[str]]) -> Self:
@@ -41,15 +43,6 @@ class Vocabulary:
     @classmethod
     def union(cls, parts: Sequence["Vocabulary"]) -> Self:
         return cls.of({kind: chain(*[part.names[kind] for part in parts]) for kind in KINDS})
-
-    @cached_property
-    def columns(self) -> dict[Kind, slice]:
-        ends = accumulate(len(self.names[kind]) for kind in KINDS)
-        return {kind: slice(end - len(self.names[kind]), end) for kind, end in zip(KINDS, ends, strict=True)}
-
-    @cached_property
-    def _indexes(self) -> dict[Kind, dict[str, int]]:
-        return {}
 
     def __len__(self) -> int:
         return self.columns[KINDS[-1]].stop
@@ -67,7 +60,7 @@ class Vocabulary:
     def find(self, kind: Kind, names: Sequence[str]) -> Ints:
         """The column of each name; -1 if it has none."""
         known, first = self.names[kind], self.columns[kind].start
-        if names == known:
+        if names is known or names == known:
             return np.arange(first, first + len(known), dtype=np.int32)
         if len(names) * 8 > len(known) or kind in self._indexes:
             column_of = self._indexes.get(kind) or dict(zip(known, range(first, first + len(known)), strict=True))
@@ -96,7 +89,7 @@ class Vocabulary:
 
     def align(self, matrix: csr_array, other: "Vocabulary") -> csr_array:
         """A matrix with the other's columns, given these instead. Concepts unknown here are left out."""
-        return move_columns(matrix, self.find_all(other), len(self))
+        return matrix if other is self else move_columns(matrix, self.find_all(other), len(self))
 
 
 def _pieces(name: str) -> list[str]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiles.arrays import Floats, Ints, ratio, rows_of_entries, scale_rows
+from profiles.arrays import Floats, Ints, Narrowed, ratio, rows_of_entries, scale_rows
 
 
 def mix(p: csr_array, t: csr_array, d: float | Floats) -> csr_array:
@@ -34,5 +34,4 @@ def rarity(users: int, users_with_concept: Ints) -> Floats:
 
 def cosine(profiles: csr_array, articles: csr_array) -> Floats:
     """profiles × articles: cos(m, a), or 0 where either is empty. See `Community.article_vectors`."""
-    cosines: Floats = (unit_length(profiles) @ articles.T).toarray()
-    return cosines
+    return Narrowed(unit_length(profiles), np.float64) @ articles.T.tocsr()

@@ -5,12 +5,16 @@ A file can therefore be mapped, and only the arrays that are used are ever read.
 """
 
 from collections.abc import Callable
+from functools import cache
+from math import prod
 from mmap import mmap
 from typing import Any, TypeVar, get_origin
 
 import msgspec
 import numpy as np
 from scipy.sparse import csr_array
+
+from profiles.concepts import Kind, Vocabulary
 
 T = TypeVar("T")
 
@@ -23,6 +27,12 @@ class _Dense(msgspec.Struct):
     shape: tuple[int, ...]
     data: int | bytearray
     """Its offset after the outline or, in JSON, its content."""
+
+
+class _Names(msgspec.Struct):
+    """A vocabulary. The parts of a snapshot share one, which is kept and read once."""
+
+    encoded: _Dense
 
 
 class _Sparse(msgspec.Struct):
@@ -67,11 +77,17 @@ def _padding(length: int) -> memoryview:
     return memoryview(bytes(-length % _ALIGNMENT))
 
 
-def _packer(keep: Callable[[memoryview], int | bytearray]) -> Callable[[Any], _Dense | _Sparse]:
+def _packer(keep: Callable[[memoryview], int | bytearray]) -> Callable[[Any], _Dense | _Sparse | _Names]:
     def dense(array: np.ndarray) -> _Dense:
         return _Dense(array.dtype.str, array.shape, keep(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data))
 
-    def pack(value: Any) -> _Dense | _Sparse:
+    @cache
+    def names(vocabulary: Vocabulary) -> _Names:
+        return _Names(dense(np.frombuffer(msgspec.msgpack.encode(vocabulary.names), np.uint8)))
+
+    def pack(value: Any) -> _Dense | _Sparse | _Names:
+        if isinstance(value, Vocabulary):
+            return names(value)
         if isinstance(value, csr_array):
             return _Sparse(value.shape, (dense(value.data), dense(value.indices), dense(value.indptr)))
         if isinstance(value, np.ndarray):
@@ -84,9 +100,19 @@ def _packer(keep: Callable[[memoryview], int | bytearray]) -> Callable[[Any], _D
 def _unpacker(arrays: memoryview) -> Callable[[type, Any], Any]:
     def array(dense: _Dense) -> np.ndarray:
         content = arrays[dense.data :] if isinstance(dense.data, int) else dense.data
-        return np.frombuffer(content, dense.dtype, int(np.prod(dense.shape))).reshape(dense.shape)
+        return np.frombuffer(content, dense.dtype, prod(dense.shape)).reshape(dense.shape)
+
+    vocabularies: dict[int, Vocabulary] = {}
+
+    def vocabulary(encoded: _Dense) -> Vocabulary:
+        place = encoded.data if isinstance(encoded.data, int) else len(vocabularies)
+        if place not in vocabularies:
+            vocabularies[place] = Vocabulary(msgspec.msgpack.decode(array(encoded).data, type=dict[Kind, list[str]]))
+        return vocabularies[place]
 
     def unpack(kind: type, value: Any) -> Any:
+        if kind is Vocabulary:
+            return vocabulary(msgspec.convert(value, _Names).encoded)
         if kind is csr_array:
             sparse = msgspec.convert(value, _Sparse)
             return csr_array(tuple(map(array, sparse.parts)), sparse.shape)

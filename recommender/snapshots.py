@@ -7,10 +7,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiles.arrays import Floats, Ints, positions
+from profiles.arrays import Ints, positions
 from profiles.audience import Audience
 from profiles.community import NOBODY, Community
-from profiles.concepts import Mentions
 from profiles.corrections import Corrections
 from profiles.text.model import TextModel
 from profiles.timeline import Timeline
@@ -19,9 +18,10 @@ from recommender.catalogue import Catalogue
 from recommender.digests import digest
 from recommender.home import DerivedFolder, Home
 from recommender.own_profiles import Diaries, OwnProfiles
+from recommender.pools import Pool
 from recommender.popularity.outlook import Outlook
 from recommender.prose import did_you_mean
-from recommender.records import Article, user_key
+from recommender.records import user_key
 from recommender.settings import SnapshotSettings
 from recommender.store import Store
 from recommender.times import MINUTE, Moment
@@ -29,21 +29,6 @@ from recommender.times import MINUTE, Moment
 LIVE_FOR = 5 * MINUTE  # even with no new facts, intervals move on and articles age
 KEPT_PAST_SNAPSHOTS = 8
 KEPT_INTERVALS = 12
-
-
-@dataclass(frozen=True)
-class Pool:
-    """Articles to rank, each with its concepts and its estimated 48-hour shares."""
-
-    articles: list[Article]
-    mentions: Mentions
-    shares: Floats
-    keys: Ints
-
-    @classmethod
-    def of(cls, articles: Sequence[Article], mentions: Mentions, outlook: Outlook) -> "Pool":
-        keys = np.array([article.key for article in articles], dtype=np.int64)
-        return cls(list(articles), mentions, outlook.popularity(articles).estimates.expected, keys)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from recommender.cli import options
 from recommender.cli.installation import Installation, pass_installation
 from recommender.cli.output import print_json, print_table, say, warn
 from recommender.errors import TrendweaveError
-from recommender.ranking.candidates import Candidates
 from recommender.ranking.readers import feedback_time, keys_of
 from recommender.records import ACTIONS, ARTICLE_ACTIONS, Action, exported, user_key
 from recommender.snapshots import Snapshot
@@ -95,12 +94,11 @@ def _record(
     with installation.store.writing():
         for piece in given:
             installation.store.feedback.give(piece)
-    recent = Candidates(snapshot, snapshot.recent, kinds=())
     for piece in given:
         say(f"Recorded: {action} {piece.target}" + (f", until {until}" if until else ""))
         if action in ARTICLE_ACTIONS and snapshot.catalogue.places([piece.target_key])[0] < 0:
             warn("No recent article has that address, so nothing is learned from it yet.")
-        if action in ("follow-source", "mute-source") and not recent.from_source(piece.target):
+        if action in ("follow-source", "mute-source") and not snapshot.recent.outlets.articles_from(piece.target):
             warn("No recent article is from that source. Give its name as `feed` shows it, or its host.")
         if action == "follow" and snapshot.users([piece.target])[0] < 0:
             warn(snapshot.no_such_user(piece.target))

@@ -1,5 +1,6 @@
 """`serve`, `demo` and `worker`: the commands that keep running."""
 
+import gc
 import signal
 import sys
 import threading
@@ -129,6 +130,8 @@ def _serve(site: "Site", redis_url: str | None, host: str, port: int, proxy: str
         say(f"Trendweave is at {server.address}{behind}  (Ctrl-C stops it)")
         if first_run:
             say("To create the administrator, open this link. It works once.", f"{address}join/{first_run}")
+        gc.freeze()
+        site.watch()
         server.run(app, site.public_url, proxy)
 
 

@@ -12,11 +12,12 @@ import numpy as np
 from profiles.arrays import Bools, Ints, positions
 from profiles.community import NOBODY
 from recommender.pipeline.given_articles import pool_of
+from recommender.pools import Pool
 from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.readers import Reader, load_readers
 from recommender.records import ARTICLE_ACTIONS, Article, user_key
 from recommender.settings import SnapshotSettings
-from recommender.snapshots import Pool, Snapshot
+from recommender.snapshots import Snapshot
 from recommender.store import Store
 from recommender.stories import group_stories
 from recommender.times import DAY, HOUR

@@ -8,8 +8,9 @@ from profiles.arrays import row
 from profiles.concepts import Mentions
 from profiles.text.tokens import Text
 from recommender.pipeline.language import Language
+from recommender.pools import Pool
 from recommender.records import Article
-from recommender.snapshots import Pool, Snapshot
+from recommender.snapshots import Snapshot
 
 
 def pool_of(articles: Sequence[Article], snapshot: Snapshot) -> Pool:
@@ -17,7 +18,9 @@ def pool_of(articles: Sequence[Article], snapshot: Snapshot) -> Pool:
     if articles:
         tokens = Language.of(snapshot.settings).tokenize([Text(article.text) for article in articles])
         mentions = snapshot.corrections.applied_to(snapshot.text_model.mentions(tokens))
-    return Pool.of(_no_younger_than_their_shares(articles, snapshot), mentions, snapshot.outlook)
+    return Pool.of(
+        _no_younger_than_their_shares(articles, snapshot), mentions, snapshot.outlook, snapshot.audience.vocabulary
+    )
 
 
 def _no_younger_than_their_shares(articles: Sequence[Article], snapshot: Snapshot) -> list[Article]:

@@ -23,9 +23,10 @@ from recommender.pipeline.forgetting import forget_erased_texts
 from recommender.pipeline.language import Language
 from recommender.pipeline.own_posts import OwnTexts, posts_by_accounts
 from recommender.pipeline.runner import Runner
+from recommender.pools import Pool
 from recommender.records import Post, user_key
 from recommender.settings import SnapshotSettings
-from recommender.snapshots import Pool, Slot, Snapshot
+from recommender.snapshots import Slot, Snapshot
 from recommender.store import Store
 from recommender.store.history import History
 from recommender.stories import group_stories
@@ -86,7 +87,7 @@ class Refresher:
 
         outlook = self.trainer.outlook(store, history, history.at - settings.front_page_hours * HOUR)
         recent = store.articles.as_of(history.at, history.articles.keys[scope.recent].tolist())
-        recent_concepts = Mentions(mentions.vocabulary, article_concepts[scope.recent[scope.articles]]).compact()
+        recent_concepts = Mentions(mentions.vocabulary, article_concepts[scope.recent[scope.articles]])
         newest_posts = _newest_posts(store, history)
         user_names = [post.author_handle or post.author for post in newest_posts]
         handles = {user_key(post.author_handle): user for user, post in enumerate(newest_posts) if post.author_handle}
@@ -115,7 +116,7 @@ class Refresher:
             catalogue=catalogue,
             own=OwnProfiles.of(own, own_concepts, catalogue, history.user_keys),
             diaries=Diaries.of(timelines, audience),
-            recent=Pool.of(recent, recent_concepts, outlook),
+            recent=Pool.of(recent, recent_concepts, outlook, mentions.vocabulary),
             stories=group_stories(recent, recent_concepts),
             text_model=text_model,
             learned_before=learned_before,

@@ -87,12 +87,12 @@ class Blend:
         return np.array([[reader.dial(self._settings.d) * reader.has_tastes] for reader in readers], dtype=np.float32)
 
     def _weighted(self, values: dict[str, Floats], shape: tuple[int, ...]) -> _Sums:
-        sums, term = _Sums(np.zeros(shape, np.float32), np.zeros(shape, np.float32)), np.empty(shape, np.float32)
+        *sums, term = (np.zeros(shape, np.float32, order="F") for _ in range(3))
         for name, own in values.items():
             for total, weight in zip(sums, self._weights[name], strict=True):
                 if weight:
                     total += np.multiply(own, weight, out=term)
-        return sums
+        return _Sums(*map(np.ascontiguousarray, sums))
 
     def _sums_and_level(self, readers: tuple[Reader, ...]) -> tuple[_Sums, Floats]:
         d = self._dials(readers)

@@ -90,9 +90,9 @@ class Stories:
 
     def muted_by(self, mute: Feedback) -> Bools:
         if mute.action == "mute":
-            return self.candidates.phrases.having(mute.target)
+            return self.candidates.pool.phrases.having(mute.target)
         muted = np.zeros(len(self._numbers), dtype=bool)
-        muted[self.candidates.from_source(mute.target)] = True
+        muted[self.candidates.pool.outlets.articles_from(mute.target)] = True
         return muted
 
     def unwanted(self, reader: Reader) -> Bools:

@@ -81,6 +81,7 @@ class Entries:
         return csr_array((self.values, self.columns.astype(np.int32), ends), (self.height, width))
 
     def dense(self, width: int) -> Floats:
-        dense = np.zeros(self.height * width, dtype=np.float32)
-        np.add.at(dense, self.rows * width + self.columns, self.values.astype(np.float32))
-        return dense.reshape(self.height, width)
+        """In Fortran order."""
+        dense = np.zeros(width * self.height, dtype=np.float32)
+        np.add.at(dense, self.columns.astype(int) * self.height + self.rows, self.values.astype(np.float32))
+        return dense.reshape(width, self.height).T

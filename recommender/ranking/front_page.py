@@ -82,7 +82,9 @@ class Editor:
         best = ranking.best(depth := depth or DEPTH * max(size, SCREEN), wanted)
         leads, discovery = self.stories.leads(best), self._settings.discovery
         discoveries = self._discoveries(reader, leads, wanted)
-        crowd = Crowd(self.ranker.prepared.traits, self._settings.most_alike, SCREEN - 1)
+        crowd = Crowd(
+            self._candidates.pool.traits, self.ranker.prepared.by_trait, self._settings.most_alike, SCREEN - 1
+        )
         choices: list[Choice] = []
         for number in range(size):
             is_due = (number + 1) * discovery // SCREEN > number * discovery // SCREEN

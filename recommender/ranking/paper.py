@@ -33,10 +33,11 @@ class Match:
         self._community, self._kinds, self._settings = community, kinds, settings
         self._t = community.trend_profile(kinds, settings.trend_weighting, settings.k)
         self._a = community.article_vectors(articles, kinds)
+        self._a_by_concept = self._a.tocsc()
 
     def cosines(self, readers: Sequence[Reader]) -> Floats:
         """readers × articles."""
-        return cosine(mix(self._p(readers), self._t, self._d(readers)), self._a)
+        return cosine(mix(self._p(readers), self._t, self._d(readers)), self._a_by_concept)
 
     def terms(self, reader: Reader, articles: Ints) -> list[Terms]:
         """For each article, terms that add up to its cosine."""
@@ -69,7 +70,8 @@ class Mix:
         self._boost = prepared.popularity * (settings.beta if settings.strategy == "boosted" else 0)
 
     def scores(self, readers: Sequence[Reader]) -> list[Floats]:
-        return [(match.cosines(readers) * (1 + self._boost)).round(DECIMALS) for match in self._matches]
+        boosted = (np.multiply(match.cosines(readers), 1 + self._boost, order="C") for match in self._matches)
+        return [scores.round(DECIMALS, out=scores) for scores in boosted]
 
     def explain(self, reader: Reader, places: Ints) -> list[Explanation]:
         terms = (match.terms(reader, places) for match in self._matches)

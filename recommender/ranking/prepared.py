@@ -5,20 +5,21 @@ from functools import cached_property, lru_cache
 from typing import TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from profiles.arrays import Floats, Ints
+from profiles.arrays import Floats
 from profiles.concepts import Kind
+from recommender.pools import Pool
 from recommender.popularity.outlook import percentile
 from recommender.ranking.candidates import Candidates
 from recommender.ranking.readers import EVERYONE, Reader
 from recommender.ranking.signals import SIGNALS
 from recommender.ranking.tastes import Tastes
-from recommender.ranking.variety import Traits
 from recommender.settings import Settings
-from recommender.snapshots import Pool, Snapshot
+from recommender.snapshots import Snapshot
 
 POPULAR_FROM = 0.8  # percentile
-SCORES_AT_ONCE = 500_000
+SCORES_AT_ONCE = 400_000
 MOST_READERS_AT_ONCE = 500
 
 Asker = TypeVar("Asker", Reader, int)
@@ -70,22 +71,13 @@ class PreparedPool:
         return self._recent or PreparedPool(self.snapshot, self.snapshot.recent)
 
     @cached_property
-    def traits(self) -> Traits:
-        return Traits(self.pool)
-
-    @cached_property
-    def otherwise(self) -> Ints:
-        """The order of articles with equal scores: by shares, newest first, and the plainest address first."""
-        merits = [
-            (-shares, -(article.published_at or 0), len(article.url), article.url)
-            for article, shares in zip(self.pool.articles, self.pool.shares.tolist(), strict=True)
-        ]
-        return np.array(sorted(range(len(merits)), key=merits.__getitem__), dtype=int)
+    def by_trait(self) -> csr_array:
+        return self.pool.traits.T.tocsr()
 
     @cached_property
     def last_resort(self) -> Floats:
-        """That order as merits, no two of them equal."""
-        return -np.argsort(self.otherwise).astype(np.float32)
+        """What orders articles with equal scores. No two have the same."""
+        return -np.argsort(self.pool.by_shares).astype(np.float32)
 
     def batches(self, readers: Sequence[Asker]) -> Iterator[Sequence[Asker]]:
         at_once = min(

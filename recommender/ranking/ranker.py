@@ -1,6 +1,9 @@
 """Scores and orders a pool of articles for any number of readers."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -12,6 +15,8 @@ from recommender.ranking.prepared import PreparedPool
 from recommender.ranking.readers import Reader
 from recommender.ranking.reasons import Explanation
 from recommender.settings import Settings
+
+THREADS = min(os.cpu_count() or 1, 4)
 
 
 class Ranking(NamedTuple):
@@ -58,6 +63,20 @@ class Ranker:
         self.strategy: Strategy = (Blend if settings.strategy == "blend" else Mix)(prepared, settings)
 
     def rank(self, readers: Sequence[Reader]) -> Iterator[Ranking]:
-        for some in self.prepared.batches(readers):
-            for merits in zip(*self.strategy.scores(some), strict=True):
+        for scores in _ahead_in_threads(self.strategy.scores, list(self.prepared.batches(readers))):
+            for merits in zip(*scores, strict=True):
                 yield Ranking([*merits, self.prepared.last_resort])
+
+
+def _ahead_in_threads(
+    score: Callable[[Sequence[Reader]], list[Floats]], batches: list[Sequence[Reader]]
+) -> Iterator[list[Floats]]:
+    """NumPy and SciPy let other threads run. The first batch goes alone, since it prepares what all share."""
+    yield from map(score, batches[:1])
+    if len(batches) > 1:
+        with ThreadPoolExecutor(THREADS) as threads:
+            under_way = deque(threads.submit(score, batch) for batch in batches[1 : THREADS + 2])
+            for batch in batches[THREADS + 2 :]:
+                under_way.append(threads.submit(score, batch))
+                yield under_way.popleft().result()
+            yield from (scores.result() for scores in under_way)

@@ -8,6 +8,7 @@ import numpy as np
 
 from profiles.concepts import Mentions
 from recommender.news_links import slug_title
+from recommender.pools import Pool
 from recommender.prose import counted
 from recommender.ranking.cards import Card, Forecast, Stories
 from recommender.ranking.front_page import Editor
@@ -17,7 +18,7 @@ from recommender.ranking.ranker import Ranker
 from recommender.ranking.readers import Reader
 from recommender.ranking.reasons import Explanation
 from recommender.records import Article, Feedback
-from recommender.snapshots import Pool, Snapshot
+from recommender.snapshots import Snapshot
 from recommender.store import Store
 from recommender.stories import group_stories
 from recommender.times import HOUR
@@ -33,16 +34,16 @@ SearchOrder = Literal["personal", "popular"]
 
 def latest(editor: Editor, reader: Reader, size: int, seen: Collection[int]) -> list[Card]:
     stories = editor.stories
-    order = np.argsort(stories.candidates.ages, kind="stable")
+    order = np.argsort(stories.candidates.pool.ages, kind="stable")
     order = order[~(stories.unwanted(reader) | stories.with_any(seen))[order]]
     return stories.cards(stories.leads(order)[:size], order)
 
 
 def rising(editor: Editor, reader: Reader, size: int, seen: Collection[int]) -> list[Card]:
     """The fresh stories that are forecast to be shared most."""
-    stories, order = editor.stories, editor.ranker.prepared.otherwise
+    stories, order = editor.stories, editor.ranker.prepared.pool.by_shares
     order = order[~stories.unwanted(reader)[order]]
-    leads = stories.leads(order[stories.candidates.ages[order] <= FRESH_FOR])
+    leads = stories.leads(order[stories.candidates.pool.ages[order] <= FRESH_FOR])
     leads = leads[: max(len(leads) // RISING_PART, FEWEST_RISING)]
     cards = stories.cards(leads[~stories.with_any(seen)[leads]][:size], order)
     return _with_forecasts(cards, stories.candidates.snapshot)
@@ -62,12 +63,12 @@ def search(
     snapshot = recent.snapshot
     if not (found := store.search.articles(query, 0, snapshot.at, MOST_FOUND)):
         return []
-    pool = Pool.of(found, _mentions(found, snapshot).compact(), snapshot.outlook)
+    pool = Pool.of(found, _mentions(found, snapshot), snapshot.outlook, snapshot.audience.vocabulary)
     prepared = PreparedPool(snapshot, pool, recent)
     stories = Stories(prepared.candidates(settings), group_stories(found, pool.mentions))
     hidden = stories.unwanted(reader) | stories.with_any(seen)
     if by == "popular":
-        order = prepared.otherwise[~hidden[prepared.otherwise]]
+        order = prepared.pool.by_shares[~hidden[prepared.pool.by_shares]]
         return _with_forecasts(stories.cards(stories.leads(order)[:size], order), snapshot)
     ranker = Ranker(prepared, settings)
     (ranking,) = ranker.rank([reader])

@@ -108,4 +108,5 @@ _ACT = np.dtype([("reader", int), ("key", np.int64), ("weight", float), ("age", 
 
 
 def _parts(ties: Floats) -> Floats:
+    ties = np.ascontiguousarray(ties)  # so that a row is summed alike, with or without other rows
     return ties / (ties.sum(axis=1, keepdims=True) + UNTOLD_TIES)

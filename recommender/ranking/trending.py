@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 from profiles.arrays import row, with_values
 from profiles.burst import FEWEST_VOICES
 from profiles.concepts import Concept, Kind
+from recommender.phrases import Phrases
 from recommender.ranking.cards import Card
 from recommender.ranking.front_page import Editor
-from recommender.ranking.phrases import PhraseFinder
 from recommender.ranking.readers import Reader
 from recommender.ranking.reasons import without_echoes
 
@@ -51,7 +51,7 @@ class Trending:
                     self._trends.append((concept, weights[concept], column))
             if self._trends:
                 break
-        self._names = PhraseFinder([[concept.name] for concept, *_ in self._trends])
+        self._names = Phrases.of([[concept.name] for concept, *_ in self._trends])
 
     def trends(self, reader: Reader, size: int, with_cards: bool = True) -> list[Trend]:
         """Those that have a story for this reader. A story is listed under one trend only."""

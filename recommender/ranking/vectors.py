@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from profiles.arrays import Floats, Narrowed, row, transposed_product
+from profiles.arrays import Floats, Narrowed, row
 from profiles.audience import Audience, smallness
 from profiles.concepts import Concept
 from recommender.ranking.reasons import TELLING
@@ -17,9 +17,10 @@ CLAIMED, CLAIMED_AMONG_FEW = 0.0005, 0.05
 
 
 class Vectors:
-    """Products are profiles × rows, in single precision."""
+    """Products are profiles × rows, in single precision and in Fortran order."""
 
     def __init__(self, matrix: csr_array, audience: Audience) -> None:
+        matrix.sum_duplicates()  # or SciPy would do it later, in place, while other threads read
         self.matrix, self._audience = matrix, audience
         self.by_concept: csr_array = matrix.astype(np.float32).T.tocsr()
         self._chance = CHANCE + CHANCE_AMONG_FEW * smallness(audience.users)
@@ -36,7 +37,7 @@ class Vectors:
         signatures, narrow = self._on_used_concepts
         users = np.flatnonzero(weights.any(axis=0))
         mixed = signatures[users].T @ weights[:, users].T
-        return self._as_lift(transposed_product(narrow, mixed), weights.sum(axis=1))
+        return self._as_lift((narrow @ mixed).T, weights.sum(axis=1))
 
     def claim(self, products: Floats) -> Floats:
         """Lowered where other users' profiles fit well too."""

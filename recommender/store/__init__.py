@@ -139,6 +139,6 @@ class Store:
 
 @contextmanager
 def open_store(path: Path) -> Iterator[Store]:
-    """Create or migrate the database as needed. A store belongs to the thread that opened it."""
+    """Create or migrate the database as needed. Only one thread at a time may use a store."""
     with connect(path) as database:
         yield Store(database)

@@ -106,11 +106,12 @@ class Database:
 def connect(path: Path) -> Iterator[Database]:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)) as connection:
             database = Database(connection, path)
             database.migrate()
             database.execute("pragma cache_size = -8192")  # KiB
             database.execute("pragma synchronous = full")  # some builds default to less in WAL mode
+            database.execute("pragma journal_size_limit = 64000000")  # bytes
             database.execute("pragma secure_delete = on")
             yield database
     except StoreError as error:

@@ -1,7 +1,7 @@
 """Stores showings behind the requests' backs, so that no page waits for a writer or fails with a full disk."""
 
+import threading
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor
 
 from recommender.accounts import Showing
 from recommender.errors import TrendweaveError
@@ -9,20 +9,28 @@ from recommender.home import Home
 from recommender.logs import log
 from recommender.store import open_store
 
+GATHERING = 0.5  # seconds; a transaction for each page would keep other writers waiting
+
 
 class Ledger:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._waiting: deque[Showing] = deque()
-        self._writer = ThreadPoolExecutor(1, "ledger")
+        self._planned, self._writing = threading.Lock(), threading.Lock()
 
     def record(self, showing: Showing) -> None:
         self._waiting.append(showing)
-        self._writer.submit(self._write)
+        if self._planned.acquire(blocking=False):
+            threading.Timer(GATHERING, self._as_planned).start()
 
     def settle(self) -> None:
         """Wait until all that has been recorded is in the store."""
-        self._writer.submit(self._write).result()
+        with self._writing:
+            self._write()
+
+    def _as_planned(self) -> None:
+        self._planned.release()
+        self.settle()
 
     def _write(self) -> None:
         if batch := [self._waiting.popleft() for _ in range(len(self._waiting))]:

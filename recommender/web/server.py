@@ -40,7 +40,7 @@ class Server:
             options |= {"url_scheme": public.scheme, "url_prefix": public.path.rstrip("/")}
             options |= {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for"}
         elif self.on_loopback:
-            app.before_request_funcs[None].insert(0, _refuse_other_names)
+            app.before_request_funcs.setdefault(None, []).insert(0, _refuse_other_names)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         served = _known_as(urlsplit(public_url).netloc, app) if public_url else app
         waitress.create_server(served, sockets=[self._socket], **options).run()

@@ -16,7 +16,7 @@ from recommender.health.findings import Finding, findings
 from recommender.health.vitals import Vitals
 from recommender.ranking.front_page import Editor
 from recommender.ranking.readers import Reader, feedback_time, load_readers
-from recommender.store import Store, open_store
+from recommender.store import Store
 from recommender.web.site import Edition, Site
 
 API_ROOT, METRICS_PATH = "/api/", "/metrics"
@@ -29,7 +29,7 @@ class Visit:
 
     @cached_property
     def store(self) -> Store:
-        return self.opened.enter_context(open_store(self.site.home.database))
+        return self.opened.enter_context(self.site.store())
 
     @cached_property
     def credential(self) -> Credential | None:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recommender.ranking.phrases import PhraseFinder
+from recommender.phrases import Phrases
 from tests.harness import NOW, ago, article, feedback, post
 
 VERSIONS = [
@@ -121,7 +121,7 @@ def test_a_longer_page_begins_with_the_shorter(community):
     ],
 )
 def test_phrases(phrase, text, found):
-    assert PhraseFinder([["Before"], [text], ["After"]]).having(phrase).tolist() == [False, found, False]
+    assert Phrases.of([["Before"], [text], ["After"]]).having(phrase).tolist() == [False, found, False]
 
 
 @given(
@@ -130,4 +130,4 @@ def test_phrases(phrase, text, found):
     )
 )
 def test_any_text_finds_itself(text):
-    assert PhraseFinder([[text]]).having(text).all()
+    assert Phrases.of([[text]]).having(text).all()

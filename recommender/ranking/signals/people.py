@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from profiles.arrays import Floats, row, transposed_product
+from profiles.arrays import Floats, row
 from recommender.ranking.reasons import NAMED, listed, named, telling_names
 from recommender.ranking.signals.signal import Signal, Subject, Weights
 from recommender.ranking.tastes import Tastes
@@ -74,7 +74,7 @@ class PeersShares(Signal):
         return self._shares.nnz > 0 and bool(self.whose(tastes).any())
 
     def amounts(self, tastes: Tastes) -> Floats:
-        return transposed_product(self._shares_by_user, self.whose(tastes).T)
+        return (self._shares_by_user @ self.whose(tastes).T).T
 
     def reason(self, subject: Subject, place: int) -> str | None:
         close = subject.once(self.name, self._close_users)

@@ -77,4 +77,4 @@ class Freshness(Signal):
     label = "New"
 
     def amounts(self, tastes: Tastes) -> Floats:
-        return fading(self.candidates.ages, half_life=DAY)
+        return fading(self.candidates.pool.ages, half_life=DAY)

@@ -23,16 +23,16 @@ class TypedInterests(Signal):
         return tastes.has_any("interest")
 
     def amounts(self, tastes: Tastes) -> Floats:
-        matches = np.zeros((len(tastes.readers), len(self.candidates.places)), dtype=np.float32)
+        matches = np.zeros((len(tastes.readers), len(self.candidates.places)), np.float32, order="F")
         for own, reader in zip(matches, tastes.readers, strict=True):
             for key, interest in reader.given("interest").items():
                 left = min((left for action, left in LEFT_AFTER.items() if key in reader.given(action)), default=1)
-                own += self.candidates.phrases.having(interest.target) * np.float32(left)
+                own += self.candidates.pool.phrases.having(interest.target) * np.float32(left)
         return matches
 
     def reason(self, subject: Subject, place: int) -> str | None:
         interests = [interest.target for interest in subject.reader.given("interest").values()]
-        return f"You asked for {listed([f'“{i}”' for i in interests if self.candidates.phrases.having(i)[place]])}"
+        return f"You asked for {listed([f'“{i}”' for i in interests if self.candidates.pool.phrases.having(i)[place]])}"
 
 
 class FollowedSources(Signal):
@@ -45,10 +45,10 @@ class FollowedSources(Signal):
         return tastes.has_any("follow-source")
 
     def amounts(self, tastes: Tastes) -> Floats:
-        followed = np.zeros((len(tastes.readers), len(self.candidates.places)), dtype=np.float32)
+        followed = np.zeros((len(tastes.readers), len(self.candidates.places)), np.float32, order="F")
         for own, reader in zip(followed, tastes.readers, strict=True):
             for source in reader.given("follow-source").values():
-                own[self.candidates.from_source(source.target)] = 1
+                own[self.candidates.pool.outlets.articles_from(source.target)] = 1
         return followed
 
     def reason(self, subject: Subject, place: int) -> str | None:

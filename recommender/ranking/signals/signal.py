@@ -64,7 +64,7 @@ class Signal(ABC):
 
     @abstractmethod
     def amounts(self, tastes: Tastes) -> Floats:
-        """readers × articles or, for a public signal, just articles. Never negative."""
+        """readers × articles or, for a public signal, just articles. Never negative, and fastest in Fortran order."""
 
     def values(self, tastes: Tastes) -> Floats:
         # Not log1p, which most processors have no vector instructions for.

@@ -14,8 +14,7 @@ class SourceHabit(Signal):
 
     def amounts(self, tastes: Tastes) -> Floats:
         sources = self.candidates.sources
-        habits = tastes.habits.take(sources.columns, axis=1) * sources.exclusiveness
-        return habits.take(sources.of_article, axis=1)
+        return sources.by_article(tastes.habits[:, sources.columns] * sources.exclusiveness)
 
     def reason(self, subject: Subject, place: int) -> str | None:
         sources = self.candidates.sources
@@ -34,7 +33,7 @@ class SourceSubjects(Signal):
 
     def amounts(self, tastes: Tastes) -> Floats:
         sources = self.candidates.sources
-        return sources.vectors.lift(tastes.profiles).take(sources.of_article, axis=1)
+        return sources.by_article(sources.vectors.lift(tastes.profiles))
 
     def reason(self, subject: Subject, place: int) -> str | None:
         sources = self.candidates.sources

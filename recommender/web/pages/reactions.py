@@ -130,8 +130,7 @@ def _asked(*allowed: Action) -> tuple[Action, bool]:
 
 
 def _kind_of(typed: str) -> str:
-    with visit.editing() as editor:
-        return "source" if editor.stories.candidates.from_source(typed) else "words"
+    return "source" if visit.edition.snapshot.recent.outlets.articles_from(typed) else "words"
 
 
 def _back(action: Action, undone: bool, undo_at: str, target: str) -> ResponseReturnValue:

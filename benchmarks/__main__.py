@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import batch, commands, forecasts, pages, pipeline, serving, sources
+from benchmarks import batch, commands, forecasts, pages, pipeline, scale, serving, sources, workers
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -18,9 +18,11 @@ BENCHMARKS = {
         serving.while_refreshing,
         batch.batch,
         commands.commands,
+        workers.workers,
         pages.pages,
         forecasts.forecasts,
         sources.feeds,
+        scale.scale,
     )
 }
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -33,7 +35,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--ner", default="en_core_web_sm", show_default=True, help="A spaCy pipeline's name or folder.")
 @click.option("--only", type=click.Choice(list(BENCHMARKS)), multiple=True)
 def main(posts: Path, articles: Path, counted: Path | None, ner: str, only: tuple[str, ...]) -> None:
-    """Run the benchmarks on these records, and print a Markdown table. Needs Linux."""
+    """Run the benchmarks on these records, and print a Markdown table. Needs Linux and redis-server."""
     click.echo("| Work | Result | Measured |\n| --- | --- | --- |")
     with TemporaryDirectory() as scratch:
         bench = Bench(posts, articles, counted, ner, Path(scratch))

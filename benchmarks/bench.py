@@ -81,8 +81,8 @@ def in_turns(works: Sequence[Callable[[], object]], repeats: int) -> list[float]
 
 
 @contextmanager
-def running(*words: str | Path) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+def running(*words: str | Path, stderr: int = subprocess.DEVNULL) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=stderr) as process:
         try:
             yield process
         finally:

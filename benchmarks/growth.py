@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 from zlib import crc32
 
@@ -19,15 +20,17 @@ _HANDLE = re.compile(r"(@\w+)")
 _WORD = re.compile(r"[A-Za-z]{3,}")
 
 
-def grow(files: list[Path], times: int, into: Path) -> None:
-    """Each copy has authors, addresses and rare words of its own, and no text of another copy."""
-    records = [msgspec.json.decode(line) for file in files for line in _lines(file)]
-    uses = Counter(word for record in records for word in _WORD.findall(record.get("text", "").lower()))
-    with into.open("wb") as output:
-        output.writelines(msgspec.json.encode(record) + b"\n" for record in records)
-        for mark in (f"x{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"[: times - 1]):
-            respell = _respelling(mark, uses)
-            output.writelines(msgspec.json.encode(_copy(record, mark, respell)) + b"\n" for record in records)
+def grow(files: dict[Path, Path], times: int) -> None:
+    """From each file to a new one. Each copy has authors, addresses and rare words of its own, and no text of another."""
+    records = {grown: list(map(msgspec.json.decode, _lines(file))) for file, grown in files.items()}
+    texts = (record.get("text", "").lower() for own in records.values() for record in own)
+    uses = Counter(word for text in texts for word in _WORD.findall(text))
+    for grown, own in records.items():
+        with grown.open("wb") as output:
+            output.writelines(msgspec.json.encode(record) + b"\n" for record in own)
+            for mark in (f"x{letter}" for letter in ascii_lowercase[: times - 1]):
+                respell = _respelling(mark, uses)
+                output.writelines(msgspec.json.encode(_copy(record, mark, respell)) + b"\n" for record in own)
 
 
 def _lines(file: Path) -> Iterator[bytes]:

@@ -35,6 +35,7 @@ class Vocabulary:
         ends = accumulate(len(names[kind]) for kind in KINDS)
         self.columns = {kind: slice(end - len(names[kind]), end) for kind, end in zip(KINDS, ends, strict=True)}
         self._indexes: dict[Kind, dict[str, int]] = {}
+        self._concepts: dict[int, Concept] = {}
 
     @classmethod
     def of(cls, names: Mapping[Kind, Iterable[str]]) -> Self:
@@ -48,10 +49,10 @@ class Vocabulary:
         return self.columns[KINDS[-1]].stop
 
     def __getitem__(self, column: int) -> Concept:
-        for kind, columns in self.columns.items():
-            if column < columns.stop:
-                return Concept(kind, self.names[kind][column - columns.start])
-        raise IndexError(column)
+        if column not in self._concepts:
+            kind = next((kind for kind, columns in self.columns.items() if column < columns.stop), KINDS[-1])
+            self._concepts[column] = Concept(kind, self.names[kind][column - self.columns[kind].start])
+        return self._concepts[column]
 
     def mask(self, kinds: Collection[Kind]) -> Bools:
         """Which columns are of one of these kinds."""

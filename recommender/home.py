@@ -26,6 +26,15 @@ class Home:
         return self.path / "trendweave.db"
 
     @property
+    def database_files(self) -> list[Path]:
+        """With its write-ahead log."""
+        return [self.database.with_name(self.database.name + suffix) for suffix in ("-wal", "-shm", "")]
+
+    @property
+    def all_derived(self) -> Path:
+        return self.path / "derived"
+
+    @property
     def uploads(self) -> Path:
         """Readers' files, each under its number until it has been read."""
         return self.path / "uploads"
@@ -48,10 +57,10 @@ class Home:
         return self.path / "jobs.lock"
 
     def derived(self, name: str) -> "DerivedFolder":
-        return DerivedFolder(self.path / "derived" / f"format-{DERIVED_FORMAT}" / name)
+        return DerivedFolder(self.all_derived / f"format-{DERIVED_FORMAT}" / name)
 
     def remove_outdated_formats(self) -> None:
-        for folder in self.path.glob("derived/format-*"):
+        for folder in self.all_derived.glob("format-*"):
             if folder.name != f"format-{DERIVED_FORMAT}":
                 shutil.rmtree(folder)
 

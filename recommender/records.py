@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
@@ -130,6 +131,7 @@ def user_key(name: str) -> int:
     return digest(name.removeprefix("@").casefold())
 
 
+@lru_cache(maxsize=32_768)
 def page_key(url: str) -> int:
     return digest(canonical_key(url))
 

@@ -24,7 +24,8 @@ def create_app(redis_url: str) -> Celery:
         task_time_limit=LONGEST_TASK,
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
-        broker_transport_options=TIMEOUTS,
+        # An acknowledgement that is sent to a Redis that is down would leave its worker idle for good.
+        broker_transport_options=TIMEOUTS | {"ack_emulation": False},
         worker_cancel_long_running_tasks_on_connection_loss=False,
         worker_enable_remote_control=False,
         worker_lost_wait=1,

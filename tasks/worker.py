@@ -4,6 +4,7 @@ import os
 import socket
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -12,6 +13,7 @@ from typing import Any, get_type_hints
 import msgspec
 import redis
 from celery import Celery, signals
+from celery.exceptions import CPendingDeprecationWarning
 from celery.worker import state
 from celery.worker.request import Request
 
@@ -54,6 +56,7 @@ def work(redis_url: str, concurrency: int | None) -> int:
         threading.Thread(target=_keep_beating, args=[Mailroom(redis_url)], daemon=True).start()
         log.info("The worker is ready  (Ctrl-C stops it)")
 
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)  # of a setting that is given
     signals.worker_ready.connect(begin)
     worker = app.Worker(
         hostname=f"trendweave-{os.getpid()}@{socket.gethostname()}",

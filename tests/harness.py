@@ -59,8 +59,9 @@ def dated(record):
 
 
 class Trendweave:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, within=()):
+        """`within` stands before each command that gets a process of its own."""
+        self.folder, self.within = folder, within
         self.home = Home(folder / "home")
         self._files = count()
         folder.mkdir(exist_ok=True)
@@ -104,7 +105,13 @@ class Trendweave:
         """Yields a running command, with its output in `log`."""
         log = self.folder / f"output-{next(self._files)}.log"
         with log.open("w") as output:
-            process = subprocess.Popen([COMMAND, *self._words(words)], stdout=output, stderr=output, cwd=cwd)
+            process = subprocess.Popen(
+                [*self.within, COMMAND, *self._words(words)],
+                stdout=output,
+                stderr=output,
+                cwd=cwd,
+                start_new_session=True,
+            )
         process.log = log
         try:
             yield process
@@ -118,7 +125,7 @@ class Trendweave:
         with self.process(*words, "--port", 0) as process:
             address = eventually(lambda: re.search(r"http://\S+:\d+", process.log.read_text()))[0]
             eventually(lambda: get(f"{address}/healthz")[0] == 200)
-            self.output = process.log
+            self.server, self.output = process, process.log
             yield address
 
     def _words(self, words):
@@ -145,9 +152,19 @@ def get(url, **headers):
 
 
 def program(name):
-    if path := shutil.which(name):
-        return path
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return shutil.which(name) or _do_without(name)
+
+
+def mounting(folder, megabytes):
+    """Words to put before a command, so that it alone sees an empty disk of that size at the folder."""
+    words = [program("unshare"), "--map-root-user", "--mount"]
+    if subprocess.run([*words, "true"], capture_output=True).returncode:
+        _do_without("user namespaces")
+    return [*words, "sh", "-c", f'mount -t tmpfs -o size={megabytes}m none "$0" && exec "$@"', str(folder)]
+
+
+def _do_without(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this machine has no {what}")
 
 
 def free_port():

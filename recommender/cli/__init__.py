@@ -11,6 +11,7 @@ import click
 from platformdirs import user_data_path
 
 from recommender.cli import (
+    backups,
     data,
     doctor,
     evaluate,
@@ -54,6 +55,7 @@ class _Commands(click.Group):
         *services.COMMANDS,
         readers.readers,
         doctor.doctor,
+        *backups.COMMANDS,
         *settings.COMMANDS,
         sources.sources,
     ],

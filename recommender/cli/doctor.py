@@ -22,7 +22,7 @@ from recommender.prose import counted, file_size
 from recommender.snapshots import Slot
 from recommender.store.database import StoreError
 
-_RESTORE = "Stop `trendweave serve`, and put a backup in the database's place."
+_RESTORE = "Stop `trendweave serve`, and run `trendweave restore BACKUP`."
 
 
 @click.command()

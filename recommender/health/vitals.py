@@ -1,6 +1,7 @@
 """Measurements that are cheap enough for every page and scrape."""
 
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,8 +65,8 @@ class Vitals:
                 blocked_sources=store.rulings.blocked_sources(),
                 jobs=jobs,
                 dates=store.dates(),
-                database_bytes=_size(home.path, f"{home.database.name}*"),
-                derived_bytes=_size(home.path, f"derived/**/{DERIVED_FILES}"),
+                database_bytes=_size(home.database_files),
+                derived_bytes=_size(home.all_derived.rglob(DERIVED_FILES)),
                 free_bytes=shutil.disk_usage(home.path).free,
             )
 
@@ -82,9 +83,9 @@ class Vitals:
         return [job for job in self.jobs if job.state in states]
 
 
-def _size(folder: Path, pattern: str) -> int:
+def _size(files: Iterable[Path]) -> int:
     size = 0
-    for file in folder.glob(pattern):
+    for file in files:
         with suppress(FileNotFoundError):  # a refresh may remove it
             size += file.stat().st_size
     return size

@@ -69,7 +69,7 @@ class Blend:
         leads[~is_telling] = -np.inf
         by_lead = np.argsort(-leads, axis=0, kind="stable")
 
-        subject, level = Subject(self._personal.of((reader,))[0]), self._assess((reader,))[1][0, 0]
+        subject, level = Subject(self._personal.of((reader,))[0], places), self._assess((reader,))[1][0, 0]
         all_terms = np.vstack([terms[:, :count], level * self._circulating[places], self.boost[places]])
         return [
             Explanation(

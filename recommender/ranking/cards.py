@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from recommender.ranking.reasons import Explanation
 from recommender.records import Article, Feedback, exported
 
 NAMED_SHARERS = 3
+
+_exported = lru_cache(maxsize=16_384)(exported)  # many readers get the same articles
 
 
 class Forecast(NamedTuple):
@@ -48,12 +51,12 @@ class Card:
         return min(article.key for article in [self.article, *self.versions])
 
     def exported(self) -> dict[str, Any]:
-        return exported(self.article) | {
+        return _exported(self.article) | {
             "headline": self.headline,
             "score": self.score,
             "reasons": self.why.reasons,
             "terms": self.why.terms,
-            "versions": [exported(version) for version in self.versions],
+            "versions": list(map(_exported, self.versions)),
             "sharers": self.sharers,
             "first_sharers": self.first_sharers,
         }

@@ -51,6 +51,8 @@ class Trending:
                     self._trends.append((concept, weights[concept], column))
             if self._trends:
                 break
+        columns = [column for *_, column in self._trends]
+        self._voices = dict(zip(columns, community.burst.course[:, columns].toarray()[::-1].T.tolist(), strict=True))
         self._names = Phrases.of([[concept.name] for concept, *_ in self._trends])
 
     def trends(self, reader: Reader, size: int, with_cards: bool = True) -> list[Trend]:
@@ -83,6 +85,5 @@ class Trending:
                 if with_cards
                 else []
             )
-            voices = burst.course[:, [column]].toarray().ravel()[::-1].tolist()
-            trends.append(Trend(concept, weight, voices, float(burst.expected[column]), cards))
+            trends.append(Trend(concept, weight, self._voices[column], float(burst.expected[column]), cards))
         return trends

@@ -1,14 +1,14 @@
 """Articles or sources as rows of concept weights, ready to be multiplied with many profiles."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from profiles.arrays import Floats, Narrowed, row
+from profiles.arrays import Floats, Ints, Narrowed, positions
 from profiles.audience import Audience, smallness
 from profiles.concepts import Concept
+from recommender.ranking.entries import Entries
 from recommender.ranking.reasons import TELLING
 
 # What is expected of anybody, and what is added to that in a small community, which is no proof of what is rare.
@@ -43,13 +43,20 @@ class Vectors:
         """Lowered where other users' profiles fit well too."""
         return products * self._per_claimed
 
-    def leading_terms(self, profile: Mapping[int, float], place: int) -> dict[Concept, float]:
-        """The concepts that add most to the product of one profile, given by column, and one row; largest first."""
-        columns, weights = row(self.matrix, place)
-        pairs = zip(columns.tolist(), weights.tolist(), strict=True)
-        terms = sorted([(-profile[column] * weight, column) for column, weight in pairs if column in profile])
-        vocabulary, least = self._audience.vocabulary, TELLING * terms[0][0]
-        return {vocabulary[column]: -term for term, column in terms if term <= least}
+    def leading_terms(self, profile: Entries, rows: Ints) -> dict[int, dict[Concept, float]]:
+        """For each of these rows, the concepts that add most to its product with a single profile; largest first."""
+        own = Entries.picking(rows) @ self.matrix
+        terms = own.values * np.append(profile.values, 0)[positions(profile.columns, own.columns)]
+        largest = np.zeros(len(rows))
+        np.maximum.at(largest, own.rows, terms)
+        (kept,) = ((terms > 0) & (terms >= TELLING * largest[own.rows])).nonzero()
+        kept, vocabulary = kept[np.argsort(-terms[kept], kind="stable")], self._audience.vocabulary
+        leading: dict[int, dict[Concept, float]] = {row: {} for row in rows.tolist()}
+        for row, column, term in zip(
+            *(part[kept].tolist() for part in (rows[own.rows], own.columns, terms)), strict=True
+        ):
+            leading[row][vocabulary[column]] = term
+        return leading
 
     def _as_lift(self, products: Floats, amounts: np.ndarray) -> Floats:
         products += (self._chance * amounts[:, np.newaxis]).astype(np.float32)

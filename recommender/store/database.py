@@ -1,6 +1,8 @@
 """The connection, its transactions and its errors."""
 
+import fcntl
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -89,24 +91,42 @@ class Database:
         return [found for (found,) in self.execute("pragma quick_check(3)") if found != "ok"]
 
     def migrate(self) -> None:
-        version = self.value("pragma user_version")
-        if version > FORMAT_VERSION:
-            raise TrendweaveError(
-                f"{self._path} has format {version}, from a newer Trendweave; "
-                f"this one reads up to format {FORMAT_VERSION}. Upgrade Trendweave."
-            )
-        if version < FORMAT_VERSION:
+        if check_format(self._connection, self._path) < FORMAT_VERSION:
             from recommender.store.migrations import migrate  # slow to import, and seldom needed
 
             with self._write_lock:
                 migrate(self._connection)
 
 
+def check_format(connection: sqlite3.Connection, path: Path) -> int:
+    """Gives its version, unless that is too new."""
+    if (version := int(connection.execute("pragma user_version").fetchone()[0])) > FORMAT_VERSION:
+        raise TrendweaveError(
+            f"{path} has format {version}, from a newer Trendweave; "
+            f"this one reads up to format {FORMAT_VERSION}. Upgrade Trendweave."
+        )
+    return version
+
+
+@contextmanager
+def in_use(path: Path, alone: bool = False) -> Iterator[None]:
+    """Whoever has the database open says so, and the file is replaced only while nobody has."""
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+        except BlockingIOError:
+            raise TrendweaveError(f"{path} is in use. Stop `trendweave serve` and all other commands first.") from None
+        yield
+    finally:
+        os.close(folder)
+
+
 @contextmanager
 def connect(path: Path) -> Iterator[Database]:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)) as connection:
+        with in_use(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)) as connection:
             database = Database(connection, path)
             database.migrate()
             database.execute("pragma cache_size = -8192")  # KiB

@@ -90,7 +90,7 @@ def test_a_failing_refresh_is_explained_and_retried(trendweave):
         obstacle.rmdir()
         root.press("Retry")
         eventually(lambda: "All is well" in root.open("/admin").text)
-        assert len(root.open("/").headlines) == 2
+        eventually(lambda: len(root.open("/").headlines) == 2)
         get(f"{address}/join/a-secret")
         log = trendweave.output.read_text()
     entries = [json.loads(line) for line in log.splitlines() if not line.startswith("Trendweave is at")]
@@ -128,4 +128,4 @@ def test_doctor_finds_a_damaged_database(trendweave):
     with trendweave.home.database.open("r+b") as file:
         file.seek(-8192, 2)
         file.write(b"\xff" * 8192)
-    assert "backup" in diagnosis(trendweave)["database"]
+    assert "restore" in diagnosis(trendweave)["database"]

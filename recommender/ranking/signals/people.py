@@ -57,7 +57,7 @@ class SharersWords(Signal):
 
     def reason(self, subject: Subject, place: int) -> str | None:
         # The plain words of a post say too little about the article.
-        names = telling_names(self.candidates.said.leading_terms(subject.profile, place))
+        names = telling_names(subject.terms(self.candidates.said, place))
         return f"Shared in posts on {named(names)}" if names else None
 
 
@@ -77,7 +77,7 @@ class PeersShares(Signal):
         return (self._shares_by_user @ self.whose(tastes).T).T
 
     def reason(self, subject: Subject, place: int) -> str | None:
-        close = subject.once(self.name, self._close_users)
+        close = subject.once(self, self._close_users)
         shares = zip(*(part.tolist() for part in row(self._shares, place)), strict=True)
         sharers = sorted((-close[user] * freshness, user) for user, freshness in shares if user in close)
         names = [self.candidates.snapshot.user_names[user] for _, user in sharers[: NAMED - 1]]
@@ -86,8 +86,8 @@ class PeersShares(Signal):
     def whose(self, tastes: Tastes) -> Floats:
         return tastes.peers
 
-    def _close_users(self, tastes: Tastes) -> dict[int, float]:
-        (weights,) = self.whose(tastes)
+    def _close_users(self, subject: Subject) -> dict[int, float]:
+        (weights,) = self.whose(subject.tastes)
         (users,) = (weights >= self.close * weights.sum() / np.count_nonzero(weights)).nonzero()
         return dict(zip(users.tolist(), weights[users].tolist(), strict=True))
 

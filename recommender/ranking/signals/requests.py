@@ -6,9 +6,10 @@ from typing import ClassVar
 import numpy as np
 
 from profiles.arrays import Floats
+from profiles.concepts import Concept
 from recommender.ranking.entries import Entries
 from recommender.ranking.reasons import listed, named
-from recommender.ranking.signals.signal import Signal, Subject, Weights, by_column
+from recommender.ranking.signals.signal import Signal, Subject, Weights
 from recommender.ranking.tastes import LEFT_AFTER, Tastes
 from recommender.records import Action
 
@@ -74,12 +75,11 @@ class MoreLikeThis(Signal):
         return Entries(votes.height, votes.rows[vote], article, amounts).dense(len(candidates.places))
 
     def reason(self, subject: Subject, place: int) -> str | None:
-        liked = subject.once(self.name, self._liked)
-        return f"You liked stories on {named(self.candidates.vectors.leading_terms(liked, place))}"
+        return f"You liked stories on {named(subject.once(self, self._terms)[place])}"
 
-    def _liked(self, tastes: Tastes) -> dict[int, float]:
-        concepts = (tastes.articles(self.actions) @ self.candidates.catalogue.concepts).merged()
-        return by_column(concepts * self.candidates.rarity[concepts.columns])
+    def _terms(self, subject: Subject) -> dict[int, dict[Concept, float]]:
+        liked = (subject.tastes.articles(self.actions) @ self.candidates.catalogue.concepts).merged()
+        return self.candidates.vectors.leading_terms(liked * self.candidates.rarity[liked.columns], subject.places)
 
 
 class LessLikeThis(MoreLikeThis):

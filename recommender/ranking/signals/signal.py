@@ -6,10 +6,12 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from profiles.arrays import Floats
+from profiles.arrays import Floats, Ints
+from profiles.concepts import Concept
 from recommender.ranking.candidates import Candidates
 from recommender.ranking.entries import Entries
 from recommender.ranking.tastes import Tastes
+from recommender.ranking.vectors import Vectors
 from recommender.settings import Settings
 
 T = TypeVar("T")
@@ -22,21 +24,21 @@ class Weights(NamedTuple):
 
 
 class Subject:
-    """The one reader who is given reasons, with what those have in common."""
+    """One reader, and the articles for which they get reasons. What those have in common is worked out once."""
 
-    def __init__(self, tastes: Tastes) -> None:
-        self.tastes, (self.reader,) = tastes, tastes.readers
-        self.profile = by_column(Entries.of(tastes.profiles.rows))
-        self._remembered: dict[str, Any] = {}
+    def __init__(self, tastes: Tastes, places: Ints) -> None:
+        self.tastes, (self.reader,), self.places = tastes, tastes.readers, places
+        self.profile = Entries.of(tastes.profiles.rows)
+        self._remembered: dict[object, Any] = {}
 
-    def once(self, name: str, work_out: Callable[[Tastes], T]) -> T:
-        if name not in self._remembered:
-            self._remembered[name] = work_out(self.tastes)
-        return self._remembered[name]
+    def once(self, owner: object, work_out: Callable[["Subject"], T]) -> T:
+        if owner not in self._remembered:
+            self._remembered[owner] = work_out(self)
+        return self._remembered[owner]
 
-
-def by_column(single_row: Entries) -> dict[int, float]:
-    return dict(zip(single_row.columns.tolist(), single_row.values.tolist(), strict=True))
+    def terms(self, vectors: Vectors, place: int) -> dict[Concept, float]:
+        """The leading terms of the product of the reader's profile and that article's vector."""
+        return self.once(vectors, lambda _: vectors.leading_terms(self.profile, self.places))[place]
 
 
 class Signal(ABC):

@@ -19,7 +19,7 @@ class SourceHabit(Signal):
     def reason(self, subject: Subject, place: int) -> str | None:
         sources = self.candidates.sources
         habits = self.candidates.catalogue.habits
-        shared = subject.once(self.name, lambda tastes: set(row(habits, tastes.users[0])[0].tolist()))
+        shared = subject.once(self, lambda _: set(row(habits, subject.reader.user)[0].tolist()))
         verb = "share" if sources.columns[sources.of_article[place]] in shared else "read"
         return f"You {verb} {self.candidates.pool.articles[place].outlet}"
 
@@ -37,5 +37,8 @@ class SourceSubjects(Signal):
 
     def reason(self, subject: Subject, place: int) -> str | None:
         sources = self.candidates.sources
-        names = telling_names(sources.vectors.leading_terms(subject.profile, sources.of_article[place]))
+        terms = subject.once(
+            self, lambda _: sources.vectors.leading_terms(subject.profile, sources.of_article[subject.places])
+        )
+        names = telling_names(terms[sources.of_article[place]])
         return f"This source covers {named(names)}" if names else None

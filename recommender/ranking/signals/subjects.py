@@ -1,9 +1,10 @@
 """Signals from what an article is about."""
 
 from profiles.arrays import Floats
+from profiles.concepts import Concept
 from recommender.ranking.entries import Entries
 from recommender.ranking.reasons import named
-from recommender.ranking.signals.signal import Signal, Subject, Weights, by_column
+from recommender.ranking.signals.signal import Signal, Subject, Weights
 from recommender.ranking.tastes import WORTH_IN_POSTS, Tastes
 
 
@@ -17,7 +18,7 @@ class Interests(Signal):
         return tastes.fit
 
     def reason(self, subject: Subject, place: int) -> str | None:
-        concepts = named(self.candidates.vectors.leading_terms(subject.profile, place))
+        concepts = named(subject.terms(self.candidates.vectors, place))
         only_posts = subject.reader.feedback.keys().isdisjoint([*WORTH_IN_POSTS, "interest"])
         return f"You post about {concepts}" if only_posts else f"Fits your interest in {concepts}"
 
@@ -42,9 +43,11 @@ class OwnName(Signal):
         return (self._words(tastes) @ self.candidates.concepts.by_concept).dense(len(self.candidates.places))
 
     def reason(self, subject: Subject, place: int) -> str | None:
-        own = subject.once(self.name, lambda tastes: by_column(self._words(tastes)))
-        words = self.candidates.concepts.leading_terms(own, place)
+        words = subject.once(self, self._terms)[place]
         return f"Mentions “{max((word.name for word in words), key=len)}”, as your handle does"
+
+    def _terms(self, subject: Subject) -> dict[int, dict[Concept, float]]:
+        return self.candidates.concepts.leading_terms(self._words(subject.tastes), subject.places)
 
     def _words(self, tastes: Tastes) -> Entries:
         return tastes.names * self.candidates.rarity[tastes.names.columns] ** 4

@@ -21,7 +21,7 @@ _WORD = re.compile(r"[A-Za-z]{3,}")
 
 
 def grow(files: dict[Path, Path], times: int) -> None:
-    """From each file to a new one. Each copy has authors, addresses and rare words of its own, and no text of another."""
+    """From each file to a new one. A copy has authors, addresses and rare words of its own, and no text of another."""
     records = {grown: list(map(msgspec.json.decode, _lines(file))) for file, grown in files.items()}
     texts = (record.get("text", "").lower() for own in records.values() for record in own)
     uses = Counter(word for text in texts for word in _WORD.findall(text))

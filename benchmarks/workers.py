@@ -36,7 +36,7 @@ def _enrich(bench: Bench, redis_url: str, count: int) -> float:
     with ExitStack() as stack, open_store(filled.database) as store:
         words = [str(COMMAND), "--redis", redis_url, "worker", "--concurrency", "1"]
         for worker in [stack.enter_context(running(*words, stderr=subprocess.PIPE)) for _ in range(count)]:
-            if not (worker.stderr and b"ready" in worker.stderr.readline()):
+            if not (worker.stderr and any(b"ready" in line for line in worker.stderr)):
                 raise SystemExit("A worker did not start.")
         texts = StoredTexts(store, store.history(store.time_of("latest")))
         enricher = Enricher(home, WorkerRunner(redis_url), Language.of(store.settings.read()))

@@ -24,7 +24,9 @@ from recommender.evaluation.fitting import draw_cases
 from recommender.evaluation.popularity import repeat_experiment
 from recommender.logs import log
 from recommender.pipeline import steps
+from recommender.pipeline.language import Language
 from recommender.pipeline.runner import StepFailedError, attempt
+from recommender.settings import Settings
 from recommender.sources.live.connectors import poll_together
 from recommender.times import MINUTE
 from tasks.app import LONGEST_TASK, create_app, queue_of, task_name
@@ -48,6 +50,7 @@ _mailroom = cache(Mailroom)
 def work(redis_url: str, concurrency: int | None) -> int:
     """Run until stopped, and return the exit status."""
     Mailroom(redis_url).check()
+    Language.of(Settings()).load()  # before the processes fork, so that they share it and start at once
     app = create_app(redis_url)
     for step in STEPS:
         _register(app, step)

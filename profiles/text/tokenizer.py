@@ -9,7 +9,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from profiles.text.markup import LINK
+from profiles.text.markup import LINK, find_hashtags
 from profiles.text.tokens import END, Text, Tokens
 
 _NOT_NAMES = frozenset({"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"})
@@ -26,9 +26,9 @@ def tokenize(texts: Sequence[Text], nlp: Language) -> Tokens:
     for text, doc in zip(texts, nlp.pipe(_tidy(text.body) for text in texts), strict=True):
         pieces += [doc.to_array("ORTH"), end]
         length = len(doc) + 1
-        if text.hashtags:
-            pieces += [np.array([store.add(f"#{tag}") for tag in text.hashtags], dtype=np.uint64), end]
-            length += len(text.hashtags) + 1
+        if hashtags := find_hashtags(text.body) if text.hashtags is None else text.hashtags:
+            pieces += [np.array([store.add(f"#{tag}") for tag in hashtags], dtype=np.uint64), end]
+            length += len(hashtags) + 1
         lengths.append(length)
         if recognises:
             tags += [store.add(tag) for tag in _entity_tags(doc, length)]

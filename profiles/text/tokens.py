@@ -16,7 +16,8 @@ END = "\n"
 
 class Text(NamedTuple):
     body: str
-    hashtags: tuple[str, ...] = ()
+    hashtags: tuple[str, ...] | None = ()
+    """None for those that are written in the body."""
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ class StoredTexts:
             batch = wanted[start : start + TOKENIZE_BATCH]
             is_post = batch < len(posts.texts)
             numbers, keys = posts.numbers[batch[is_post]], articles.keys[batch[~is_post] - len(posts.texts)]
-            texts = [Text(post.text, post.all_hashtags) for post in self.store.posts.numbered(numbers.tolist())]
+            texts = self.store.posts.texts(numbers.tolist())
             texts += [Text(article.text) for article in self.store.articles.as_of(self.history.at, keys.tolist())]
             yield holders[batch], texts
 

@@ -117,7 +117,7 @@ def _row(post: Post) -> dict[str, object]:
         "key": digest(str(post.created_at), post.id or post.text),  # no author: a lone tweets.js names none
         "key_in_posts": post.key,
         "created_at": post.created_at,
-        "text_digest": digest(text.body, *text.hashtags),
+        "text_digest": digest(text.body, *post.all_hashtags),
         "reposted": user_key(post.reposted_author) if post.reposted_author else 0,
         "pages": as_list(map(page_key, _links(post))),
         "record": msgspec.json.encode(post).decode(),

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import astuple, replace
 
+from profiles.text.tokens import Text
 from recommender.digests import digest
 from recommender.harvest import Removal
 from recommender.records import Post, updated, user_key
@@ -74,6 +75,14 @@ class Posts:
         """The posts with these numbers from a `History`."""
         posts = self._by("number", numbers)
         return [posts[number] for number in numbers]
+
+    def texts(self, numbers: Sequence[int]) -> list[Text]:
+        """Likewise."""
+        rows = self._database.execute(
+            f"select number, text, hashtags from posts where number {among()}", [as_list(numbers)]
+        )
+        texts = {number: Text(text, hashtags and tuple(json.loads(hashtags))) for number, text, hashtags in rows}
+        return [texts[number] for number in numbers]
 
     def mentioned(self, ids: Iterable[str]) -> set[str]:
         """Those of these ids that are stored, or that a stored post refers to."""

@@ -60,7 +60,7 @@ def test_messages_are_json(trendweave, redis_url):
         with trendweave.process("--redis", redis_url, "refresh"):
             message = json.loads(eventually(lambda: client.lindex(f"{PREFIX}:pipeline", 0)))
     (step_input, _), *_ = json.loads(b64decode(message["body"]))
-    assert (message["content-type"], json.loads(step_input)["texts"]) == ("application/json", [["Hello", []]])
+    assert (message["content-type"], json.loads(step_input)["texts"]) == ("application/json", [["Hello", None]])
     assert "Hello" not in str(message["headers"])
 
 

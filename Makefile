@@ -5,7 +5,7 @@ SUPPORTED := import sys; (3, 11) <= sys.version_info[:2] <= (3, 13) or sys.exit(
 	"Trendweave needs Python 3.11, 3.12 or 3.13, and $(PYTHON) is %d.%d. " % sys.version_info[:2] \
 	+ "Name another one, as in: make PYTHON=python3.12 $(MAKECMDGOALS)")
 
-.PHONY: install demo test lint lock
+.PHONY: install demo test lint check-install lock
 
 install: $(INSTALLED)
 
@@ -20,6 +20,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-install:
+	$(PYTHON) .ci/check_install.py
 
 # Needs uv. Keeps the pins that still fit pyproject.toml; UPGRADE=--upgrade takes the newest.
 lock:

@@ -1,1 +1,1 @@
-"""The pipeline's steps as Celery tasks, the two ways to run them, and the schedule."""
+"""What runs in the background: the schedule of `serve`, and the heavy steps as Celery tasks."""

@@ -20,7 +20,7 @@ from tasks.polling import WorkerPoller
 from tasks.runners import IsolatedRunner, WorkerRunner, runner_for
 
 SECONDS_BETWEEN_LOOKS = 1
-LONGEST_REST = 10
+LONGEST_REST = 12
 
 
 def keep_fresh(home: Home, moment: Moment, redis_url: str | None) -> None:
@@ -63,8 +63,8 @@ def _refresh(refresher: Refresher, store: Store, moment: Moment) -> None:
     at = refresher.refresh(store, moment).at
     store.refreshes.note_success(now(), seconds := round(time.monotonic() - began, 1))
     log.info("Refreshed as of %s in %s s", iso(at), seconds, extra={"event": "refreshed", "seconds": seconds})
-    # Sources write all the time, and must not keep a core busy with refreshing.
-    time.sleep(min(4 * seconds, LONGEST_REST))
+    # Sources write all the time, and must not keep a core busy with refreshing. But news must not wait for long.
+    time.sleep(max(min(4 * seconds, LONGEST_REST - seconds), 0))
 
 
 def keep_collecting(home: Home, redis_url: str | None) -> None:

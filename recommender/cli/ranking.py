@@ -83,11 +83,8 @@ def rank(
     from recommender.pipeline.given_articles import pool_of
 
     faults = FaultReport()
-    settings, names, articles = (
-        installation.settings(**scoring),
-        users_in(users_file),
-        articles_in(file, faults),
-    )
+    settings = installation.settings(**scoring)
+    names, articles = users_in(users_file), articles_in(file, faults)
     snapshot = installation.snapshot(moment, settings)
     readers = installation.readers(snapshot, names, moment, own_dials=scoring["d"] is None)
     if unknown := [name for name, reader in zip(names, readers, strict=True) if not reader.is_known]:

@@ -64,10 +64,8 @@ def _dial(axes: Axes, results: Sequence[Result]) -> None:
 
 def _ablation(axes: Axes, results: Sequence[Result]) -> None:
     without = sorted(results[1:], key=lambda result: -result.gain)
-    gains, intervals = (
-        np.array([r.gain for r in without]),
-        np.array([r.gain_interval or (r.gain, r.gain) for r in without]),
-    )
+    gains = np.array([r.gain for r in without])
+    intervals = np.array([r.gain_interval or (r.gain, r.gain) for r in without])
     axes.barh([r.contender.varied["without"] for r in without], gains, xerr=abs(intervals.T - gains), color=COLOURS[0])
     axes.axvline(0, color="black", linewidth=0.6)
     axes.set_xlabel("Change in MRR without the signal")

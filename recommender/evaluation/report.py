@@ -8,21 +8,11 @@ from itertools import groupby
 from recommender.evaluation.bootstrap import Interval
 from recommender.evaluation.contenders import Sweep
 from recommender.evaluation.scoreboard import Result
+from recommender.setting_changes import RANKING_SETTINGS
 from recommender.settings import Settings
 
 Table = list[dict[str, object]]
 
-RANKING_SETTINGS = (
-    "d",
-    "k",
-    "beta",
-    "weighting",
-    "user_weighting",
-    "kinds",
-    "weights",
-    "interval_hours",
-    "history_days",
-)
 POOLS = {
     "fresh": "Fresh articles, which nobody had shared yet",
     "circulating": "Circulating articles, which somebody had shared",
@@ -81,7 +71,7 @@ def html_report(results: Sequence[Result], notes: Sequence[str], settings: Setti
         return "data:image/svg+xml;base64," + b64encode(plot(section.sweep, section.results)).decode()
 
     # Not all settings: a report gets passed on, and some name the installation's hosts.
-    stated = {name: getattr(settings, name) for name in RANKING_SETTINGS}
+    stated = {name: getattr(settings, name) for name in (*RANKING_SETTINGS, "history_days") if name != "strategy"}
     template = Environment(loader=PackageLoader("templates", "."), autoescape=True).get_template("report.html")
     return template.render(pools=sections(results), notes=notes, settings=stated, image=image)
 

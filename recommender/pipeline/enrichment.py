@@ -117,7 +117,8 @@ class Enricher:
 
     def _find_concepts(self, texts: TextSource, digests: Ints) -> None:
         self._tokenize(texts, digests)
-        batches = ((batch.digests, batch.rows) for batch in self._tokens.read(digests, CONCEPTS_BATCH))
+        size = max(len(digests) // 25, CONCEPTS_BATCH)  # a large batch has fewer distinct words for each text
+        batches = ((batch.digests, batch.rows) for batch in self._tokens.read(digests, size))
         progress = Progress("Finding concepts", "texts", len(digests))
         self._fill(self._concepts, steps.find_concepts, batches, progress, model=self._model)
 

@@ -71,10 +71,8 @@ class Refresher:
         text_model, learned_before = enricher.text_model(texts)
         digests = np.concatenate([history.posts.texts[scope.posts], history.articles.texts[scope.articles]])
         mentions = corrections.applied_to(enricher.mentions(texts, digests))
-        post_concepts, article_concepts = (
-            mentions.matrix[: scope.posts.sum()],
-            mentions.matrix[scope.posts.sum() :],
-        )
+        post_concepts = mentions.matrix[: scope.posts.sum()]
+        article_concepts = mentions.matrix[scope.posts.sum() :]
 
         posts = Timeline(
             gain_from_links(post_concepts, scope.links[scope.posts][:, scope.articles], article_concepts),

@@ -45,10 +45,8 @@ class Outlook:
         """`recent` must reach `LOOKS_BACK` beyond the articles that will be asked about."""
         history, keys = counts.history, counts.history.articles.keys
         places = positions(keys, np.array([article.key for article in recent], dtype=np.int64))
-        times, shares = (
-            history.articles.times[places],
-            np.where(counts.settled, counts.so_far, np.nan)[places],
-        )
+        times = history.articles.times[places]
+        shares = np.where(counts.settled, counts.so_far, np.nan)[places]
         reports = forecaster.reports(recent, Terms.of(recent, times), times, shares)
 
         young = np.flatnonzero(~counts.settled & (counts.watched > 0))

@@ -80,10 +80,8 @@ class Trending:
                 break
             own = articles[owners[articles] < 0]
             owners[stories.whole(own) & (owners < 0)] = len(trends)
-            cards = (
-                stories.cards(stories.leads(order[np.isin(order, own)])[:STORIES_OF_A_TREND], order)
-                if with_cards
-                else []
-            )
+            cards = []
+            if with_cards:
+                cards = stories.cards(stories.leads(order[np.isin(order, own)])[:STORIES_OF_A_TREND], order)
             trends.append(Trend(concept, weight, self._voices[column], float(burst.expected[column]), cards))
         return trends

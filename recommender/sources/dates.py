@@ -17,18 +17,7 @@ _YEAR_FIRST = re.compile(r"\d{4}\D")
 _WITH_OFFSET = re.compile(r"\w{3},? (\d\d? \w{3} \d{4}|\w{3} \d\d) [\d:]{8} ([+-]\d{4}|GMT)( \d{4})?")
 _ZONES = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
 _ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
-_ZONES |= {
-    "WET": 0,
-    "WEST": 1,
-    "MEZ": 1,
-    "MESZ": 2,
-    "MSK": 3,
-    "SAST": 2,
-    "HKT": 8,
-    "SGT": 8,
-    "KST": 9,
-    "AWST": 8,
-}
+_ZONES |= {"WET": 0, "WEST": 1, "MEZ": 1, "MESZ": 2, "MSK": 3, "SAST": 2, "HKT": 8, "SGT": 8, "KST": 9, "AWST": 8}
 _ZONES |= {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3, "AKST": -9, "AKDT": -8, "HST": -10}
 # dateutil follows POSIX, where "GMT+2" is west of Greenwich. People mean east.
 _BEFORE_OFFSET = re.compile(r"(GMT|UTC)(?=[+-]\d)")

@@ -79,10 +79,8 @@ class Store:
             self.posts.rename(harvest.handles)
             self.follows.replace(harvest.follows, now)
             removed = self.remove(harvest.removals)
-            feedback, subscriptions = (
-                self.feedback.save(harvest.feedback),
-                self.sources.subscribe(harvest.subscriptions),
-            )
+            feedback = self.feedback.save(harvest.feedback)
+            subscriptions = self.sources.subscribe(harvest.subscriptions)
             return Tallies(posts, articles, placings, feedback, subscriptions, removed)
 
     def remove(self, removals: Sequence[Removal]) -> int:

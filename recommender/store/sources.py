@@ -14,16 +14,7 @@ from recommender.subscriptions import COMMUNITY, Recheck, Source
 from recommender.times import DAY, HOUR
 
 RECHECKS_PER_POLL = 500
-_OUTCOME = (
-    "address",
-    "title",
-    "state",
-    "last_success",
-    "last_error",
-    "last_error_at",
-    "failures",
-    "next_try",
-)
+_OUTCOME = ("address", "title", "state", "last_success", "last_error", "last_error_at", "failures", "next_try")
 
 
 class Sources:

@@ -111,3 +111,18 @@ def test_reading_a_snapshot_imports_nothing_heavy(community, words):
     command = [sys.executable, "-c", script, "--home", community.home.path, *words, "--at", NOW]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_a_new_process_works_on_no_text_again(trendweave):
+    trendweave.load([post("a", "All about Port Selwyn")])
+    trendweave.run("refresh", "--at", NOW)
+    with open_store(trendweave.home.database) as store:
+        Refresher(trendweave.home, runner := CountingRunner()).refresh(store, NOW_SECONDS)
+    assert [name for name, _ in runner.work] == ["count_posts"]
+
+
+def test_no_text_is_blamed_for_a_step_that_fails_on_all(trendweave, monkeypatch):
+    trendweave.load([post("a", "One"), post("a", "Two")])
+    monkeypatch.setattr("recommender.pipeline.language.Language.tokenize", lambda *_: 1 / 0)
+    refusal = trendweave.refusal("refresh", "--at", NOW)
+    assert ("unexpected ZeroDivisionError" in refusal, "set aside" in refusal) == (True, False)

@@ -5,7 +5,7 @@ import pytest
 import spacy
 
 from tests.services import mischief
-from tests.services.newsroom import Gate
+from tests.services.traffic import Gate
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 import redis
 
 from tests.harness import COMMAND, Trendweave, eventually, free_port, mounting, program, redis_server
-from tests.services.newsroom import Traffic, chatter, news, prepared, query, two_workers
+from tests.services.traffic import Traffic, chatter, news, prepared, query, two_workers
 from tests.web.visitors import Paper
 
 

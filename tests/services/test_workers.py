@@ -10,7 +10,7 @@ from recommender.store import open_store
 from tasks.jobs import do_job
 from tasks.mailroom import PREFIX
 from tests.harness import NOW, NOW_SECONDS, ago, demo_records, eventually, free_port, post
-from tests.services.newsroom import two_workers
+from tests.services.traffic import two_workers
 
 
 def test_workers_that_cannot_see_the_home_give_the_same_answers(trendweave, community, redis_url, monkeypatch):

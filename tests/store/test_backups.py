@@ -6,7 +6,7 @@ import pytest
 
 from recommender.store.database import FORMAT_VERSION
 from tests.harness import Trendweave, article, eventually, post
-from tests.services.newsroom import Traffic, chatter, prepared, query
+from tests.services.traffic import Traffic, chatter, prepared, query
 
 
 def test_a_backup_of_a_busy_server_restores_on_another_host(trendweave, tmp_path):

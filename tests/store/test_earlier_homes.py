@@ -12,7 +12,7 @@ from recommender.store import open_store
 from recommender.store.articles import END_OF_TIME
 from recommender.store.database import FORMAT_VERSION
 from tests.harness import NOW, Trendweave
-from tests.services.newsroom import query
+from tests.services.traffic import query
 from tests.web.visitors import PASSWORD, Paper
 
 HOMES = Path(__file__).with_name("homes")

@@ -1,1 +1,1 @@
-"""Live sources. A connector turns one poll into a harvest; only `collector` and `stream` touch the store."""
+"""Live sources. A connector turns one poll into a harvest; it never touches the store, so a worker can run it."""

@@ -20,13 +20,9 @@ def show() -> ResponseReturnValue:
         candidates = editor.stories.candidates
         activity = Activity(reader, account.number, candidates.snapshot)
         names, words = Portrait(reader, candidates).leading(LISTED, activity)
-        chosen = [
-            (one, int(candidates.pool.phrases.having(one.target).sum())) for one in reader.given("interest").values()
-        ]
-        sources = [
-            (one, len(candidates.pool.outlets.articles_from(one.target)))
-            for one in reader.given("follow-source").values()
-        ]
+        recent = candidates.pool
+        chosen = [(one, int(recent.phrases.having(one.target).sum())) for one in reader.given("interest").values()]
+    sources = [(one, len(recent.outlets.articles_from(one.target))) for one in reader.given("follow-source").values()]
     handles = [(one.number, one.name, one.failures and one.last_error) for one in store.sources.all(account.number)]
     posts = store.own_posts.by_origin(account)
     return render_template(

@@ -1,5 +1,7 @@
 """What a reader does with a story, and takes back."""
 
+from contextlib import suppress
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
@@ -44,7 +46,8 @@ def open_story(key: int) -> ResponseReturnValue:
     article, showing = _article(key), request.args.get("from")
     is_click = request.method == "GET" and "prefetch" not in request.headers.get("Sec-Purpose", "")
     if is_click and showing and key in (shown_up_to(showing) or ()):
-        feedback.give("open", article.url)
+        with suppress(OSError):  # a full disk must not keep a reader from the story
+            feedback.give("open", article.url)
     if visit.site.invented:
         return render_template("reading/invented.html", article=article)
     return redirect(article.url if is_web_url(article.url) else abort(404))

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
+import numpy as np
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
@@ -140,8 +141,8 @@ def _suggestions() -> list[str]:
     with suppress(NotReadyError):
         recent = visit.edition.snapshot.recent
         subjects.update(article.topic for article in recent.articles if article.topic)
-        known = recent.mentions.vocabulary
-        with visit.editing():
-            headlines = recent.mentions.matrix.sum(axis=0)[known.columns["entity"]]
-        names = [known.names["entity"][n] for n in (-headlines).argsort(kind="stable")[:SUGGESTED_NAMES]]
+        known, mentions = recent.mentions.vocabulary, recent.mentions.matrix.indices
+        headlines = np.bincount(mentions, minlength=len(known))[known.columns["entity"]]
+        most = (-headlines).argsort(kind="stable")[:SUGGESTED_NAMES]
+        names = [known.names["entity"][n] for n in most if headlines[n]]
     return list(dict.fromkeys([*(subject for subject, _ in subjects.most_common(SUGGESTED_SUBJECTS)), *names]))

@@ -63,7 +63,7 @@ class _Commands(click.Group):
 )
 @click.option(
     "--home",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(file_okay=False, readable=False, path_type=Path),  # a worker may have no right to it
     envvar="TRENDWEAVE_HOME",
     show_envvar=True,
     default=user_data_path("trendweave"),

@@ -33,6 +33,7 @@ from recommender.stories import group_stories
 from recommender.times import HOUR, Moment
 
 POSTS_BATCH = 40_000
+MOST_BATCHES = 12  # the result of each has figures for the whole vocabulary
 
 
 class Refresher:
@@ -80,7 +81,8 @@ class Refresher:
             history.posts.times[scope.posts],
         )
         headlines = _headlines(history, scope, article_concepts)
-        census = Census.total(list(self.runner.map(steps.count_posts, posts.by_authors(POSTS_BATCH), window=window)))
+        groups = posts.by_authors(max(len(posts.times) // MOST_BATCHES + 1, POSTS_BATCH))
+        census = Census.total(list(self.runner.map(steps.count_posts, groups, window=window)))
         audience = Audience.of(mentions.vocabulary, census, headlines)
 
         outlook = self.trainer.outlook(store, history, history.at - settings.front_page_hours * HOUR)

@@ -1,7 +1,9 @@
 """The Celery app, as the home and its workers both set it up."""
 
+import ssl
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import parse_qsl
 
 from celery import Celery
 
@@ -13,7 +15,10 @@ LONGEST_TASK = 30 * MINUTE
 
 def create_app(redis_url: str) -> Celery:
     """It has no result backend: Celery's waits for ever for a task that Redis or a killed worker has lost."""
-    app = Celery("trendweave", broker=redis_url, set_as_current=False)
+    address, _, query = redis_url.partition("?")
+    app = Celery("trendweave", broker=address, set_as_current=False)
+    if address.startswith("rediss:"):  # by itself, Celery would believe any certificate
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, **dict(parse_qsl(query))}
     app.conf.update(
         accept_content=["json"],
         task_serializer="json",

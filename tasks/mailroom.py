@@ -3,6 +3,7 @@
 All of it expires, and any of it may be lost: whoever waits for a task sends it again.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -23,6 +24,9 @@ HEARTBEAT, SILENCE = 1, 5  # seconds
 LARGEST_PIECE = 32_000_000  # bytes; Redis takes no string over 512 MB
 TIMEOUTS = {"socket_connect_timeout": 5, "socket_timeout": 30}
 
+_ADDRESS = r"([^/#?@\[\]\s]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/\d*)?"
+_URL = re.compile(rf"redis://{_ADDRESS}|rediss://{_ADDRESS}(\?ssl_ca_certs=[^&#]+)?")
+
 
 class UnavailableError(TrendweaveError):
     """Redis or the workers are away. The work is not at fault, and can be tried again as it is."""
@@ -41,11 +45,12 @@ class Reply(msgspec.Struct):
 class Mailroom:
     def __init__(self, redis_url: str) -> None:
         try:
-            if not redis_url.startswith(("redis://", "rediss://")):
-                raise ValueError
-            self._redis: Any = redis.Redis.from_url(redis_url, **TIMEOUTS)
+            self._redis: Any = redis.Redis.from_url(redis_url if _URL.fullmatch(redis_url) else "", **TIMEOUTS)
         except ValueError:
-            raise TrendweaveError("A Redis URL looks like redis://:PASSWORD@localhost:6379/0.") from None
+            raise TrendweaveError(
+                "A Redis URL looks like redis://:PASSWORD@localhost:6379/0, or rediss://…?ssl_ca_certs=FILE. "
+                "In a password, write / as %2F, # as %23, ? as %3F and @ as %40."
+            ) from None
         self._last_fetched: tuple[str, Any] | None = None
 
     def check(self) -> None:
@@ -109,5 +114,7 @@ class Mailroom:
 def naming_redis() -> Iterator[None]:
     try:
         yield
+    except redis.AuthenticationError as error:
+        raise UnavailableError("Cannot use Redis: its password is missing from the URL, or wrong.") from error
     except (redis.RedisError, kombu.exceptions.OperationalError) as error:
         raise UnavailableError(f"Cannot use Redis: {error}") from error

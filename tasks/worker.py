@@ -7,7 +7,6 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from typing import Any, get_type_hints
 
 import msgspec
@@ -44,28 +43,26 @@ STEPS: list[Callable[..., Any]] = [
     repeat_experiment,
 ]
 
-_mailroom = cache(Mailroom)
-
 
 def work(redis_url: str, concurrency: int | None) -> int:
     """Run until stopped, and return the exit status."""
-    Mailroom(redis_url).check()
+    (mailroom := Mailroom(redis_url)).check()
     Language.of(Settings()).load()  # before the processes fork, so that they share it and start at once
     app = create_app(redis_url)
     for step in STEPS:
-        _register(app, step)
+        _register(app, mailroom, step)
 
     def begin(**_: Any) -> None:
+        warnings.simplefilter("ignore", CPendingDeprecationWarning)  # of a setting that is given
         threading.Thread(target=_keep_beating, args=[Mailroom(redis_url)], daemon=True).start()
         log.info("The worker is ready  (Ctrl-C stops it)")
 
-    warnings.simplefilter("ignore", CPendingDeprecationWarning)  # of a setting that is given
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # so that Celery leaves our log as it is
     signals.worker_ready.connect(begin)
     worker = app.Worker(
         hostname=f"trendweave-{os.getpid()}@{socket.gethostname()}",
         queues=sorted(set(map(queue_of, STEPS))),
         concurrency=concurrency,
-        loglevel="WARNING",
         quiet=True,
         redirect_stdouts=False,
         without_gossip=True,
@@ -76,11 +73,11 @@ def work(redis_url: str, concurrency: int | None) -> int:
     return int(worker.exitcode or 0)
 
 
-def _register(app: Celery, step: Callable[..., Any]) -> None:
+def _register(app: Celery, mailroom: Mailroom, step: Callable[..., Any]) -> None:
     kinds = get_type_hints(step)
 
     def perform(task: Any, step_input: str, shelved: dict[str, str]) -> None:
-        mailroom, began = _mailroom(app.conf.broker_url), time.monotonic()
+        began = time.monotonic()
         log.info("Begun: %s", task.name, extra={"event": "task-begun", "task": task.name})
         with suppress(LostError, redis.RedisError):
             shared = {name: mailroom.fetch(key, kinds[name]) for name, key in shelved.items()}
@@ -93,7 +90,7 @@ def _register(app: Celery, step: Callable[..., Any]) -> None:
             facts = {"event": "task-done", "task": task.name, "seconds": round(time.monotonic() - began, 2)}
             log.info("Done: %s in %s s", task.name, facts["seconds"], extra=facts)
 
-    app.task(perform, name=task_name(step), bind=True, Request=_Watched, shared=False, lazy=False)
+    app.task(perform, name=task_name(step), bind=True, Request=_Watched, mailroom=mailroom, shared=False, lazy=False)
 
 
 class _Watched(Request):  # type: ignore[misc]
@@ -109,7 +106,7 @@ class _Watched(Request):  # type: ignore[misc]
 
     def _fail(self, cause: str) -> None:
         with suppress(redis.RedisError):
-            _mailroom(self.app.conf.broker_url).reply(self.id, Reply(error=cause, may_be_the_input=True))
+            self.task.mailroom.reply(self.id, Reply(error=cause, may_be_the_input=True))
 
 
 def _keep_beating(mailroom: Mailroom) -> None:

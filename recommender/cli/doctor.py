@@ -53,7 +53,8 @@ def _home(database: Path) -> Iterator[Finding]:
         remedy = "Name the right home with --home or TRENDWEAVE_HOME, or start one here with `trendweave serve`."
         yield Finding("fault", "home", f"There is no database at {database}, or it cannot be read.", remedy)
     elif not all(os.access(path, os.R_OK | os.W_OK) for path in (home, database)):
-        yield Finding("fault", "home", f"This user cannot write to {home}.", "Run Trendweave as that folder's owner.")
+        remedy = "Run Trendweave as that folder's owner. If you do, give them all of its files with `chown -R`."
+        yield Finding("fault", "home", f"This user cannot write to {home}, or to the database in it.", remedy)
     elif home.stat().st_mode & stat.S_IXOTH and database.stat().st_mode & stat.S_IROTH:
         problem = "Other users of this machine can read the database, with all readers' data."
         yield Finding("warning", "privacy", problem, f"Run `chmod o-rwx {shlex.quote(str(home))}`.")
@@ -85,7 +86,7 @@ def _workers(redis_url: str | None) -> Iterator[Finding]:
     from tasks.runners import WorkerRunner
 
     try:
-        WorkerRunner(redis_url).await_worker()
+        WorkerRunner(redis_url).check()
     except TrendweaveError as error:
         remedy = (
             "Redis must run at TRENDWEAVE_REDIS_URL, with a worker. Without that URL, `serve` does the work itself."

@@ -76,6 +76,9 @@ class Enricher:
         point = learning_point(times, texts.history.at, every=WEEK)
         oldest_first = np.argsort(times, kind="stable")[: np.count_nonzero(times < point)]
         lessons = distinct(digests[oldest_first[-MOST_TEXTS_TO_LEARN_FROM:]])
+        if not self._models.has([lessons]):
+            self._tokenize(texts, lessons)
+            lessons = self.quarantine.without(lessons)
         if (model := self._models.get([lessons], lambda: self._learn(texts, lessons))) is not self._model:
             self._start_anew(model)
             self._home.derived("concepts").keep_newest_folders(KEPT_CONCEPTS)
@@ -86,7 +89,8 @@ class Enricher:
         wanted = distinct(digests)
         if len(new := wanted[positions(self._digests, wanted) < 0]):
             self.quarantine.work_off(new, self._concepts.missing, partial(self._find_concepts, texts), self._probe)
-            self._remember(list(self._concepts.read(new, size=1)))
+            self._remember(list(self._concepts.read(new)))
+        # Position -1 finds the appended 0, which is the empty row.
         return self._mentions.take(np.append(self._rows, 0)[positions(self._digests, digests)])
 
     def keep_only(self, digests: Ints) -> list[Path]:

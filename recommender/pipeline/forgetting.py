@@ -19,7 +19,8 @@ def forget_erased_texts(home: Home, store: Store, just_published: Slot, enricher
     in_use = enricher.keep_only(distinct(np.fromiter(store.text_digests(), dtype=np.int64)))
     in_use.append(just_published.folder.file(just_published.name))
     for folder in _HOLDING_WORDS:
-        for file in home.derived(folder).path.rglob(DERIVED_FILES):
-            if file not in in_use and file.parent not in in_use:
+        for file in home.derived(folder).path.rglob("*"):
+            is_in_use = file.match(DERIVED_FILES) and (file in in_use or file.parent in in_use)
+            if file.is_file() and not is_in_use:
                 file.unlink()
     marks.write("erasures", erasures)

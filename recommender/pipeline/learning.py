@@ -39,7 +39,7 @@ class ModelCache(Generic[Model]):
 
     def get(self, training_data: list[Ints], learn: Callable[[], Model]) -> Model:
         """The same object for as long as the training data is the same."""
-        name = content_name(b"".join(column.tobytes() for column in training_data))
+        name = _name_for(training_data)
         if self._latest is None or self._latest[0] != name:
             model = self._folder.read(name, self._kind)
             if model is None:
@@ -48,6 +48,9 @@ class ModelCache(Generic[Model]):
             self._latest = name, model
         return self._latest[1]
 
+    def has(self, training_data: list[Ints]) -> bool:
+        return self._folder.file(_name_for(training_data)).exists()
+
     @property
     def name(self) -> str:
         """Of the model that it gave last."""
@@ -55,3 +58,7 @@ class ModelCache(Generic[Model]):
 
     def in_use(self) -> Path:
         return self._folder.file(self.name)
+
+
+def _name_for(training_data: list[Ints]) -> str:
+    return content_name(b"".join(column.tobytes() for column in training_data))

@@ -32,26 +32,26 @@ class Quarantine:
         self, digests: Ints, undone: Callable[[Ints], Ints], work: Callable[[Ints], None], probe: Callable[[], object]
     ) -> None:
         """`work` must keep what it has done when it fails. If `probe` fails too, no text is to blame."""
-
-        def halve(some: Ints) -> None:
-            try:
-                work(some)
-            except StepFailedError as error:
-                if len(some) == 1:
-                    self._failures[int(some[0])] = _Failure(str(error), time.monotonic())
-                    log.error("A text was set aside: %s", error, extra={"event": "set-aside"})
-                    return
-                for half in np.array_split(undone(some), 2):
-                    halve(half)
-
         since = time.monotonic() - TRIED_AGAIN_AFTER
         self._failures = {digest: failure for digest, failure in self._failures.items() if failure.at > since}
-        wanted = undone(digests[~np.isin(digests, self._digests())])
         try:
-            work(wanted)
+            work(wanted := undone(self.without(digests)))
+            return
         except StepFailedError:
             probe()
-            halve(undone(wanted))
+        suspects = [undone(wanted)]
+        while suspects:
+            try:
+                work(some := suspects.pop())
+            except StepFailedError as error:
+                if len(some) > 1:
+                    suspects += np.array_split(undone(some), 2)
+                else:
+                    self._failures[int(some[0])] = _Failure(str(error), time.monotonic())
+                    log.error("A text was set aside: %s", error, extra={"event": "set-aside"})
+
+    def without(self, digests: Ints) -> Ints:
+        return digests[~np.isin(digests, self._digests())]
 
     def report(self, store: Store, history: History, own_texts: Ints) -> list[SetAside]:
         """The records of that history whose texts are set aside."""

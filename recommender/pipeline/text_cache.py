@@ -41,7 +41,7 @@ class TextCache(Generic[Rows]):
 
     def missing(self, digests: Ints) -> Ints:
         self._catch_up()
-        absent = np.ones(len(digests) + 1, dtype=bool)
+        absent = np.ones(len(digests) + 1, dtype=bool)  # the last stands for position -1
         for held in self._digests_in.values():
             absent[positions(digests, held)] = False
         return digests[absent[:-1]]
@@ -54,8 +54,8 @@ class TextCache(Generic[Rows]):
             for name in small:
                 self._remove(name)
 
-    def read(self, digests: Ints, size: int) -> Iterator[Batch[Rows]]:
-        """Each of these texts that it has, once, in batches of about that size."""
+    def read(self, digests: Ints, size: int = 1) -> Iterator[Batch[Rows]]:
+        """Each of these texts that it has, once, in batches of whole files that have at least that many."""
         unread = np.append(np.ones(len(digests), dtype=bool), False)
         parts: list[Batch[Rows]] = []
         for name, held in self._digests_in.items():

@@ -43,6 +43,7 @@ class Blend:
         self._circulating = candidates.circulating
         self._circulating_places = np.flatnonzero(self._circulating)
         self.boost = np.log1p(settings.beta * prepared.popularity).astype(np.float32)
+        self._sample = np.arange(0, len(self.boost), len(self.boost) // SAMPLE + 1)
         self._public_sums = self._weighted(self._public, self.boost.shape)
         self._assess = lru_cache(maxsize=2)(self._sums_and_level)  # explaining follows scoring
 
@@ -55,32 +56,30 @@ class Blend:
         return [np.where(self._circulating, sums.circulating + level, sums.unshared) + self.boost]
 
     def explain(self, reader: Reader, places: Ints) -> list[Explanation]:
-        values, count = self.values([reader]), len(places)
-        names, d = list(values), float(self._dials([reader])[0, 0])
-        wanted = np.concatenate([places, np.arange(0, len(self.boost), len(self.boost) // SAMPLE + 1)])
-        own = np.array([value.ravel()[wanted] for value in values.values()])
-        weights = np.array([self._weights[name] for name in names], dtype=float)
-        weights *= [[1 - d if name in self._public else d] for name in names]
-        terms = own * weights[:, self._circulating[wanted].view(np.int8)]
-
+        names = list(self.values([reader]))
+        values, terms = self._terms(reader, places)
         # What most articles have is no reason for this one.
-        leads = terms[:, :count] - quantile(terms[:, count:], 0.5)
-        is_telling = (terms[:, :count] != 0) & (own[:, :count] > [[SIGNALS[name].telling] for name in names])
-        leads[~is_telling] = -np.inf
-        by_lead = np.argsort(-leads, axis=0, kind="stable")
+        usual = quantile(self._terms(reader, self._sample)[1], 0.5)
+        is_telling = (terms != 0) & (values > [[SIGNALS[name].telling] for name in names])
+        leads = np.where(is_telling, terms - usual, -np.inf).T.tolist()
 
-        subject, level = Subject(self._personal.of((reader,))[0], places), self._assess((reader,))[1][0, 0]
-        all_terms = np.vstack([terms[:, :count], level * self._circulating[places], self.boost[places]])
+        subject, (_, level) = Subject(self._personal.of((reader,))[0], places), self._assess((reader,))
+        terms = np.vstack([terms, level * self._circulating[places], self.boost[places]])
         return [
             Explanation(
                 {name: term for name, term in zip([*names, "level", "popularity"], own_terms, strict=True) if term},
-                self._reasons(subject, place, [(names[n], lead[n]) for n in order[:telling]]),
+                self._reasons(subject, place, dict(zip(names, own_leads, strict=True))),
             )
-            for place, own_terms, lead, order, telling in zip(
-                *(part.tolist() for part in (places, all_terms.T, leads.T, by_lead.T, is_telling.sum(axis=0))),
-                strict=True,
-            )
+            for place, own_terms, own_leads in zip(places.tolist(), terms.T.tolist(), leads, strict=True)
         ]
+
+    def _terms(self, reader: Reader, places: Ints) -> tuple[Floats, Floats]:
+        """signals × places: the values, and what they add to the scores."""
+        by_signal, d = self.values([reader]), float(self._dials([reader])[0, 0])
+        values = np.array([own.ravel()[places] for own in by_signal.values()])
+        unshared, circulating = np.array([self._weights[name] for name in by_signal]).T[:, :, np.newaxis]
+        sides = np.array([[1 - d if name in self._public else d] for name in by_signal])
+        return values, sides * np.where(self._circulating[places], circulating, unshared) * values
 
     def _dials(self, readers: Sequence[Reader]) -> Floats:
         """A reader of whom nothing is known gets the public order."""
@@ -119,11 +118,12 @@ class Blend:
     def _recent(self) -> "Blend":
         return Blend(self._prepared.recent, self._settings)
 
-    def _reasons(self, subject: Subject, place: int, leads: list[tuple[str, float]]) -> list[str]:
-        """From the telling signals, with the largest lead first."""
+    def _reasons(self, subject: Subject, place: int, leads: dict[str, float]) -> list[str]:
+        """A signal's lead is how far its term exceeds the usual one, or −∞ if it is not telling."""
         reasons: dict[str, str] = {}
-        for name, lead in leads:
-            if len(reasons) == MOST_REASONS or (reasons and lead <= WORTH_SAYING * leads[0][1]):
+        worth_saying = WORTH_SAYING * max(leads.values())
+        for name in sorted(leads, key=leads.__getitem__, reverse=True):
+            if len(reasons) == MOST_REASONS or leads[name] <= (worth_saying if reasons else -np.inf):
                 break
             signal = self._signals[name]
             if (opening := signal.opening or name) not in reasons and (reason := signal.reason(subject, place)):

@@ -7,6 +7,7 @@ import numpy as np
 
 from profiles.arrays import Floats, Narrowed, positions, ratio
 from profiles.audience import weighted_profiles
+from profiles.community import NOBODY
 from profiles.concepts import Kind
 from profiles.timeline import fading
 from recommender.catalogue import HABIT_HALF_LIFE
@@ -19,6 +20,7 @@ WORTH_IN_POSTS: dict[Action, float] = {"open": 0.5, "save": 2, "more": 2}
 INTEREST_IN_POSTS = 3
 LEFT_AFTER: dict[Action, float] = {"weaken": 0.2, "drop": 0}
 FOLLOW_IN_REPOSTS = 1
+UNUSED_NAME = 0.1  # a word of a handle may be there by chance
 UNTOLD_TIES = 2  # so that a single tie does not make an account all-important
 
 _WORD = re.compile(r"\w+")
@@ -29,7 +31,8 @@ class Tastes:
         self.readers, self._snapshot = readers, candidates.snapshot
         snapshot, audience, catalogue = candidates.snapshot, candidates.audience, candidates.catalogue
         self.users = np.array([reader.user for reader in readers], dtype=int)
-        users, own = Entries.picking(self.users), Entries.listing([[r.own] * (r.own >= 0) for r in readers])
+        users = Entries.picking(self.users)
+        own = Entries.listing([[] if reader.own == NOBODY else [reader.own] for reader in readers])
         read = self.articles(WORTH_IN_POSTS) + own @ snapshot.own.shared
 
         counts = users @ audience.counts + own @ snapshot.own.counts + read @ catalogue.concepts
@@ -42,7 +45,8 @@ class Tastes:
         self.habits = (users @ catalogue.habits + read @ catalogue.outlets).dense(catalogue.outlets.shape[1])
         """readers × the catalogue's sources."""
         names = users @ snapshot.words_in_names
-        self.names = names * (0.1 + (positions(counts.places[counts.values > 0], names.places) >= 0))
+        is_used = positions(counts.places[counts.values > 0], names.places) >= 0
+        self.names = names * (UNUSED_NAME + is_used)
         """readers × concepts: the words in each one's handle, above all those that they use."""
 
         self.peers = audience.peers(profiles, self.users)

@@ -28,6 +28,7 @@ from recommender.web.ledger import Ledger
 from recommender.web.rates import Rates
 
 SECONDS_BETWEEN_LOOKS = 0.2
+SECONDS_AFTER_FAILURE = 10
 
 
 class NotReadyError(Exception):
@@ -115,6 +116,7 @@ class Site:
                         gc.collect()  # the last edition has cycles, and would keep its snapshot's file for long
                 except Exception:
                     log.exception("The new snapshot cannot be used")
+                    time.sleep(SECONDS_AFTER_FAILURE)
 
         self._take_up_news()
         self._is_watched = True
@@ -141,7 +143,6 @@ class Site:
         with self._loading:
             if (published_at := self._slot.published_at()) in (None, self._published.at):
                 return False
-            self._published = self._published._replace(at=published_at)
             if not (snapshot := self._slot.read()):
                 return False
             with self.store() as store:

@@ -66,6 +66,8 @@ def test_a_killed_refresh(trendweave, gate):
         with gate.holding(trendweave, "second-wind") as refresher:
             os.kill(refresher, signal.SIGKILL)
         eventually(lambda: traffic.shows("Second wind"))
+        trendweave.load([news("third-time")])
+        eventually(lambda: traffic.shows("Third time"))
     traffic.assert_nothing_lost(trendweave.home.database)
 
 

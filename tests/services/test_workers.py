@@ -10,7 +10,7 @@ from recommender.store import open_store
 from tasks.jobs import do_job
 from tasks.mailroom import PREFIX
 from tests.harness import NOW, NOW_SECONDS, ago, demo_records, eventually, free_port, post
-from tests.services.traffic import two_workers
+from tests.services.traffic import Traffic, prepared, two_workers
 
 
 def test_workers_that_cannot_see_the_home_give_the_same_answers(trendweave, community, redis_url, monkeypatch):
@@ -78,5 +78,14 @@ def test_with_no_worker_a_refresh_says_so_and_a_job_waits(trendweave, redis_url,
 
 def test_a_missing_redis_is_named(trendweave):
     assert "needs Redis" in trendweave.refusal("worker")
-    assert "A Redis URL looks like" in trendweave.refusal("--redis", "localhost:6379", "serve")
+    for url in ("localhost:6379", "redis://localhost/x", "redis://localhost?a=1", "redis://:a/b@localhost"):
+        assert "A Redis URL looks like" in trendweave.refusal("--redis", url, "serve")
     assert "Cannot use Redis" in trendweave.refusal("--redis", f"redis://127.0.0.1:{free_port()}", "worker")
+
+
+def test_readers_are_served_while_redis_is_away_and_health_says_so(trendweave):
+    token = prepared(trendweave)
+    trendweave.run("refresh")
+    with trendweave.serving("--redis", f"redis://127.0.0.1:{free_port()}", "serve") as address:
+        eventually(lambda: "Cannot use Redis" in trendweave.attempt("doctor").stdout)
+        assert Traffic(address, token).shows("First light")

@@ -80,3 +80,13 @@ def test_a_backup_replaces_no_file_and_invents_no_home(trendweave, tmp_path):
     trendweave.load([article("x")])
     assert "exists already" in trendweave.refusal("backup", trendweave.home.database)
     assert "There is no folder" in trendweave.refusal("backup", tmp_path / "missing" / "backup.db")
+    assert "There is no folder" in trendweave.refusal("backup", f"{tmp_path}/missing/")
+    trendweave.run("refresh")
+    assert "may be deleted" in trendweave.refusal("backup", trendweave.home.all_derived)
+
+
+def test_only_the_owner_of_a_home_restores_it(trendweave, tmp_path, monkeypatch):
+    trendweave.load([article("x")])
+    trendweave.run("backup", file := tmp_path / "backup.db")
+    monkeypatch.setattr("os.geteuid", lambda: trendweave.home.path.stat().st_uid + 1)
+    assert "another user's" in trendweave.refusal("restore", file)

@@ -36,4 +36,4 @@ def batch(bench: Bench) -> Iterator[Result]:
 
 
 def _all(ranker: Ranker, snapshot: Snapshot) -> list[object]:
-    return [ranking.best(TOP) for ranking in ranker.rank([Reader(user) for user in range(len(snapshot.user_names))])]
+    return list(ranker.best([Reader(user) for user in range(len(snapshot.user_names))], TOP))

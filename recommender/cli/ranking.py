@@ -89,9 +89,9 @@ def rank(
     readers = installation.readers(snapshot, names, moment, own_dials=scoring["d"] is None)
     if unknown := [name for name, reader in zip(names, readers, strict=True) if not reader.is_known]:
         warn(f"The public order is given for {counted(len(unknown), 'unknown user')}, such as {unknown[0]!r}.")
-    rankings = Ranker(PreparedPool(snapshot, pool_of(articles, snapshot)), settings).rank(readers)
-    for name, ranking in zip(names, rankings, strict=True):
-        best = zip((places := ranking.best(top)).tolist(), ranking.scores[places].tolist(), strict=True)
+    rankings = Ranker(PreparedPool(snapshot, pool_of(articles, snapshot)), settings).best(readers, top)
+    for name, (places, scores) in zip(names, rankings, strict=True):
+        best = zip(places.tolist(), scores.tolist(), strict=True)
         if as_json:
             print_json([{"user": name, "items": [{"url": articles[n].url, "score": score} for n, score in best]}])
         else:

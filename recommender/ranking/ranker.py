@@ -2,8 +2,8 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -63,20 +63,21 @@ class Ranker:
         self.strategy: Strategy = (Blend if settings.strategy == "blend" else Mix)(prepared, settings)
 
     def rank(self, readers: Sequence[Reader]) -> Iterator[Ranking]:
-        for scores in _ahead_in_threads(self.strategy.scores, list(self.prepared.batches(readers))):
-            for merits in zip(*scores, strict=True):
+        for some in self.prepared.batches(readers):
+            for merits in zip(*self.strategy.scores(some), strict=True):
                 yield Ranking([*merits, self.prepared.last_resort])
 
+    def best(self, readers: Sequence[Reader], count: int | None) -> Iterator[tuple[Ints, Floats]]:
+        """Each reader's best places and their scores. Batches are ranked in threads, since NumPy and SciPy allow it."""
 
-def _ahead_in_threads(
-    score: Callable[[Sequence[Reader]], list[Floats]], batches: list[Sequence[Reader]]
-) -> Iterator[list[Floats]]:
-    """NumPy and SciPy let other threads run. The first batch goes alone, since it prepares what all share."""
-    yield from map(score, batches[:1])
-    if len(batches) > 1:
+        def of_batch(some: Sequence[Reader]) -> list[tuple[Ints, Floats]]:
+            return [(places := ranking.best(count), ranking.scores[places]) for ranking in self.rank(some)]
+
+        under_way: deque[Future[list[tuple[Ints, Floats]]]] = deque()
         with ThreadPoolExecutor(THREADS) as threads:
-            under_way = deque(threads.submit(score, batch) for batch in batches[1 : THREADS + 2])
-            for batch in batches[THREADS + 2 :]:
-                under_way.append(threads.submit(score, batch))
-                yield under_way.popleft().result()
-            yield from (scores.result() for scores in under_way)
+            for some in self.prepared.batches(readers):
+                under_way.append(threads.submit(of_batch, some))
+                if len(under_way) > 2 * THREADS:
+                    yield from under_way.popleft().result()
+            while under_way:
+                yield from under_way.popleft().result()

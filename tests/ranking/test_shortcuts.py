@@ -52,8 +52,8 @@ def editor_of(community, **settings):
 def test_scores_in_threads_and_batches_are_those_of_each_reader_alone(community, monkeypatch):
     monkeypatch.setattr("recommender.ranking.prepared.MOST_READERS_AT_ONCE", 7)
     editor, readers = editor_of(community)
-    together = [ranking.scores.tolist() for ranking in editor.ranker.rank(readers)]
-    assert together == [next(editor.ranker.rank([reader])).scores.tolist() for reader in readers]
+    together = [scores.tolist() for _, scores in editor.ranker.best(readers, None)]
+    assert together == [sorted(next(editor.ranker.rank([reader])).scores.tolist(), reverse=True) for reader in readers]
 
 
 def test_a_page_from_the_best_few_is_the_page_from_all(community, monkeypatch):

@@ -5,16 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from recommender.pipeline.runner import Runner, StepFailedError
+from recommender.pipeline.runner import LocalRunner, Runner, StepFailedError
 from recommender.sources.live.client import Client
+from recommender.sources.live.collector import Collector
 from recommender.sources.live.connectors import Polls, carry_out, poll_together
 from recommender.sources.live.poll import Poll
+from recommender.store import Store
 
 BATCH = 50  # feeds
 GATHERING = 0.1  # seconds
 
 _Places = dict[int, tuple[asyncio.Task[list[Poll]], int]]
 """By the id of a poll: its batch, and its place in that."""
+
+
+def collector_for(store: Store, client: Client, runner: Runner) -> Collector:
+    return Collector(store, client, None if isinstance(runner, LocalRunner) else WorkerPoller(client, runner))
 
 
 class WorkerPoller:

@@ -14,13 +14,12 @@ from recommender.pipeline.refresher import Refresher
 from recommender.pipeline.runner import Runner
 from recommender.snapshots import Slot, Snapshot
 from recommender.sources.live.client import Client
-from recommender.sources.live.collector import Collector
 from recommender.sources.uploads import read_uploads
 from recommender.store import Store, open_store
 from recommender.store.refreshing import FIRST_WAIT
 from recommender.times import Moment, iso, now
 from tasks.isolation import IsolatedRunner
-from tasks.polling import WorkerPoller
+from tasks.polling import collector_for
 from tasks.runners import WorkerRunner, runner_for
 
 SECONDS_BETWEEN_LOOKS = 1
@@ -85,11 +84,7 @@ def keep_collecting(home: Home, redis_url: str | None) -> None:
     async def collect() -> None:
         with open_store(home.database) as store:
             async with Client(store.settings.read().allowed_hosts) as client:
-                await collector_for(store, client, redis_url).run()
+                await collector_for(store, client, runner_for(redis_url)).run()
 
     with FileLock(home.collect_lock):
         asyncio.run(collect())
-
-
-def collector_for(store: Store, client: Client, redis_url: str | None) -> Collector:
-    return Collector(store, client, WorkerPoller(client, WorkerRunner(redis_url)) if redis_url else None)

@@ -92,11 +92,11 @@ def packs(installation: Installation, names: tuple[str, ...], off: bool) -> None
 @pass_installation
 def poll(installation: Installation, numbers: tuple[int, ...]) -> None:
     """Poll these sources now or, with no NUMBER, all that are due."""
-    from tasks.schedule import collector_for
+    from tasks.polling import collector_for
 
     store = installation.store
     chosen = [store.sources.numbered(number) for number in numbers] or store.sources.due(times.now())
-    tallies = _online(installation, lambda client: collector_for(store, client, installation.redis_url).once(chosen))
+    tallies = _online(installation, lambda client: collector_for(store, client, installation.runner).once(chosen))
     say(f"Polled {counted(len(chosen), 'source')}.", *summary(tallies))
     if failed := sum(polled.failures > 0 for polled in filter(None, map(store.sources.find, chosen))):
         raise TrendweaveError(f"{counted(failed, 'source')} failed; see `trendweave sources`.")

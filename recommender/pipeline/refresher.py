@@ -12,7 +12,7 @@ from profiles.audience import Audience
 from profiles.census import Census
 from profiles.community import Community
 from profiles.concepts import Mentions, gain_from_links
-from profiles.timeline import Timeline, Window
+from profiles.timeline import Timeline, Window, last_times
 from recommender.catalogue import Catalogue
 from recommender.home import Home
 from recommender.own_profiles import Diaries, OwnProfiles
@@ -160,8 +160,8 @@ def _headlines(history: History, scope: _Scope, concepts: csr_array) -> Timeline
 
 def _newest_posts(store: Store, history: History) -> list[Post]:
     """Of each user. They have the names as they are spelled now."""
-    newest = np.zeros(len(history.user_keys), dtype=int)
-    np.maximum.at(newest, history.posts.users, np.arange(len(history.posts.users)))
+    authors = history.posts.users
+    newest = last_times(authors, np.arange(len(authors)))[: len(history.user_keys)]
     return store.posts.numbered(history.posts.numbers[newest].tolist())
 
 

@@ -112,6 +112,7 @@ class Stories:
 
     def cards(self, leads: Ints, order: Ints) -> list[Card]:
         """Their versions are taken from the `order`."""
+        order = order[self.whole(leads)[order]]
         return self._cards(leads, order, [None] * len(leads), [Explanation({}, [])] * len(leads))
 
     def ranked_cards(self, leads: Ints, wanted: Bools, ranking: Ranking, whys: Sequence[Explanation]) -> list[Card]:
@@ -122,7 +123,7 @@ class Stories:
     def _cards(
         self, leads: Ints, order: Ints, scores: Sequence[float | None], whys: Sequence[Explanation]
     ) -> list[Card]:
-        articles, order, versions, cards = self._pool.articles, order[self.whole(leads)[order]], defaultdict(list), []
+        articles, versions, cards = self._pool.articles, defaultdict(list), []
         for place, story in zip(order.tolist(), self._numbers[order].tolist(), strict=True):
             versions[story].append(place)
         for place, story, score, why in zip(leads.tolist(), self._numbers[leads].tolist(), scores, whys, strict=True):

@@ -42,9 +42,7 @@ class Ranking(NamedTuple):
             is_above = own[reaching] > least
             chosen.append(tied[reaching[is_above]])
             tied, room = tied[reaching[~is_above]], room - len(chosen[-1])
-        return self.ordered(np.concatenate([*chosen, tied]))
-
-    def ordered(self, places: Ints) -> Ints:
+        places = np.concatenate([*chosen, tied])
         return places[np.lexsort([merit[places] for merit in reversed(self.merits)])[::-1]]
 
 
